@@ -1,0 +1,33 @@
+package report
+
+// Verdict says how a failure relates to the job's earlier runs.
+type Verdict string
+
+// The verdicts.
+const (
+	// New means that no earlier run failed this way.
+	New Verdict = "new"
+	// Persistent means that the latest runs did, with no pass since.
+	Persistent Verdict = "persistent"
+	// Intermittent means that some did, with passes between.
+	Intermittent Verdict = "intermittent"
+)
+
+// History compares a run with the runs before it.
+type History struct {
+	Verdict Verdict `json:"verdict"`
+	// Runs counts the earlier runs that were read, and Matching those with the same signature.
+	Runs     int `json:"runs"`
+	Matching int `json:"matching"`
+	// FirstSeen and LastPass are build IDs.
+	FirstSeen string `json:"first_seen,omitempty"`
+	LastPass  string `json:"last_pass,omitempty"`
+	// Summary is one plain sentence.
+	Summary string `json:"summary"`
+	// CompareURL shows the commits between the last pass and the first failure.
+	CompareURL string `json:"compare_url,omitempty"`
+	// Facts are further sentences, each with its count, about other pull requests and this commit.
+	Facts []string `json:"facts,omitempty"`
+	// Leads are errors that this run printed and the last passing run did not.
+	Leads []ErrorLine `json:"leads,omitempty"`
+}

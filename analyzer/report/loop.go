@@ -1,0 +1,99 @@
+package report
+
+// Loop is a repeating stretch of a log, folded into its transitions.
+type Loop struct {
+	Name     string  `json:"name"`
+	Artifact string  `json:"artifact"`
+	Rounds   int     `json:"rounds"`
+	Outcome  Outcome `json:"outcome"`
+	// Decisive marks a loop that a failure was read from.
+	Decisive bool `json:"decisive,omitempty"`
+	// Timed says whether the moments carry times. If not, only rounds and lines place them.
+	Timed bool   `json:"timed"`
+	First Moment `json:"first"`
+	Last  Moment `json:"last"`
+	// Phases cover every round, in order.
+	Phases []Phase `json:"phases"`
+	// Conditions are in order of first appearance.
+	Conditions        []Condition `json:"conditions"`
+	ConditionsOmitted int         `json:"conditions_omitted,omitempty"`
+}
+
+// Moment is a place in a loop.
+type Moment struct {
+	// Round counts from 1.
+	Round int `json:"round,omitempty"`
+	Line  int `json:"line,omitempty"`
+	// Clock is the time of day as the log gives it, HH:MM:SS, or empty.
+	Clock string `json:"clock,omitempty"`
+	// Seconds is the time since the loop's first round.
+	Seconds int `json:"seconds,omitempty"`
+}
+
+// End is what became of a condition or a phase.
+type End string
+
+// The endings.
+const (
+	// Open means still failing in the last round.
+	Open End = "open"
+	// Cleared means that a later round could have shown it, and did not.
+	Cleared End = "cleared"
+	// Unseen means that no later round could have shown it.
+	Unseen End = "unknown"
+)
+
+// Phase is a run of rounds that can be told in a few words.
+type Phase struct {
+	Rounds  int    `json:"rounds"`
+	Summary string `json:"summary"`
+	First   Moment `json:"first"`
+	Last    Moment `json:"last"`
+	// End is Cleared when the loop moved on or passed, and Open when it gave up here.
+	End End `json:"end"`
+}
+
+// Condition follows one subject through a loop.
+type Condition struct {
+	Subject string `json:"subject"`
+	// Reason is the last one seen, in a few words.
+	Reason string `json:"reason"`
+	End    End    `json:"end"`
+	Role   Role   `json:"role,omitempty"`
+	// Group is shared by like subjects, such as the pods of one DaemonSet.
+	Group string `json:"group,omitempty"`
+	// Spans are in order and do not overlap. Between them, and after the last
+	// span of a cleared condition, the subject was not failing.
+	Spans []Span `json:"spans"`
+}
+
+// Span is a run of rounds in which a subject kept one reason.
+type Span struct {
+	First Moment `json:"first"`
+	Last  Moment `json:"last"`
+	// Hidden rounds could not have shown the subject, and have no reason or message.
+	Hidden bool   `json:"hidden,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Message is the log's own words at First.Line.
+	Message string `json:"message,omitempty"`
+}
+
+// LogLine is one line of a folded log.
+type LogLine struct {
+	// Line is the number in the input. Lines recovered from a paste share one.
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Loop is the loop that stands for this line, or nil for a line that is kept.
+	// The lines of one loop share a pointer, and may have other lines between them.
+	Loop *Loop `json:"-"`
+	// Opens marks the first line of Loop, where its transitions belong.
+	Opens bool `json:"-"`
+}
+
+// ErrorLine is one kind of error that a log printed.
+type ErrorLine struct {
+	// Key is the same for the same error in another run of the job.
+	Key     string   `json:"key"`
+	Count   int      `json:"count"`
+	Example Evidence `json:"example"`
+}

@@ -1,0 +1,57 @@
+package report
+
+import "time"
+
+// Result is how a run ended.
+type Result string
+
+// The results. Without Prow's own files, the log decides between success,
+// failure and unknown.
+const (
+	ResultSuccess Result = "success"
+	ResultFailure Result = "failure"
+	ResultAborted Result = "aborted"
+	// ResultError means that Prow could not run the job.
+	ResultError   Result = "error"
+	ResultRunning Result = "running"
+	ResultUnknown Result = "unknown"
+)
+
+// Run identifies what was analysed. Fields that the input does not give are empty.
+type Run struct {
+	Job string `json:"job"`
+	// BuildID is a string because it exceeds what JSON numbers hold exactly.
+	BuildID string `json:"build_id"`
+	Result  Result `json:"result"`
+	// UUID is the ProwJob's name.
+	UUID string `json:"uuid,omitempty"`
+	// Type is periodic, presubmit, postsubmit or batch.
+	Type string `json:"type,omitempty"`
+	// Context is the name of the job's GitHub status.
+	Context string `json:"context,omitempty"`
+	// Description is Prow's own word on the run, such as "Job failed.".
+	Description string    `json:"description,omitempty"`
+	Started     time.Time `json:"started,omitzero"`
+	Finished    time.Time `json:"finished,omitzero"`
+
+	Org     string `json:"org,omitempty"`
+	Repo    string `json:"repo,omitempty"`
+	BaseRef string `json:"base_ref,omitempty"`
+	// BaseSHA is the commit of BaseRef that was tested, before any pull was merged into it.
+	BaseSHA string `json:"base_sha,omitempty"`
+	Pulls   []Pull `json:"pulls,omitempty"`
+
+	// Incomplete means that more artifacts may arrive, so a later analysis may differ.
+	Incomplete bool `json:"incomplete,omitempty"`
+
+	// Location (gs://BUCKET/DIR) and URL (the Spyglass page) are filled in by
+	// whoever fetched the run, never from its artifacts, so they are safe to link to.
+	Location string `json:"location,omitempty"`
+	URL      string `json:"url,omitempty"`
+}
+
+// Pull is a pull request at the head commit that was tested.
+type Pull struct {
+	Number int    `json:"number"`
+	SHA    string `json:"sha,omitempty"`
+}
