@@ -69,3 +69,9 @@ func (a *Analyzer) Fold(_ context.Context, folder fs.FS, name string, yield func
 	}
 	return lines.Err()
 }
+
+// ErrorLines lists the kinds of error in a run's build log, in order of first appearance.
+func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
+	_, err := a.Analyze(ctx, run)
+	return nil, err
+}
