@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+  <testsuites tests="2" disabled="0" errors="0" failures="0" time="1303.122">
+      <testsuite name="Kubernetes e2e suite" tests="2" disabled="0" errors="0" failures="0" time="1303.122" skipped="1" timestamp="2026-12-24T09:16:36">
+          <properties>
+              <property name="SuiteSucceeded" value="true"></property>
+              <property name="SpecialSuiteFailureReason" value=""></property>
+          </properties>
+          <testcase name="[It] [sig-network] DNS should provide DNS for services [Conformance]" classname="Kubernetes e2e suite" status="passed" time="1300.160"></testcase>
+          <testcase name="[It] [Slow] should work with an IPv6 primary address" classname="Kubernetes e2e suite" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+      </testsuite>
+  </testsuites>
