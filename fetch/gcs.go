@@ -1,0 +1,206 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"cloud.google.com/go/storage"
+	"github.com/googleapis/gax-go/v2"
+	"google.golang.org/api/googleapi"
+	"google.golang.org/api/iterator"
+	"google.golang.org/api/option"
+)
+
+const (
+	// maxAttempts bounds the library's retries, which otherwise end only with the context.
+	maxAttempts = 4
+	// listTimeout and readTimeout end a call whose server trickles. They allow
+	// MaxListed names, and a log of a gigabyte at 5 Mbit/s.
+	listTimeout = 3 * time.Minute
+	readTimeout = 30 * time.Minute
+	// pageSize asks for as many names as storage will give at once; it lowers the number as it sees fit.
+	pageSize = 10_000
+)
+
+func newStorageClient(ctx context.Context, httpClient *http.Client) (*storage.Client, error) {
+	// Any credentials are in httpClient. Without this option the library would look for its own.
+	client, err := storage.NewClient(ctx, option.WithoutAuthentication(), option.WithHTTPClient(httpClient))
+	if err != nil {
+		return nil, err
+	}
+	client.SetRetry(storage.WithMaxAttempts(maxAttempts),
+		storage.WithBackoff(gax.Backoff{Initial: 200 * time.Millisecond, Max: 2 * time.Second, Multiplier: 2}))
+	return client, nil
+}
+
+type gcsBucket struct {
+	handle  *storage.BucketHandle
+	private bool
+}
+
+func (b *gcsBucket) name() string { return b.handle.BucketName() }
+
+func (b *gcsBucket) files(ctx context.Context, dir string) FS {
+	return &gcsFS{ctx: ctx, bucket: b, dir: dir}
+}
+
+func (b *gcsBucket) list(ctx context.Context, dir string, within span, yield func(string) bool) error {
+	query := &storage.Query{Prefix: dir + "/", Delimiter: "/"}
+	if within.start != "" {
+		query.StartOffset = query.Prefix + within.start
+	}
+	if within.end != "" {
+		query.EndOffset = query.Prefix + within.end
+	}
+	return b.query(ctx, query, yield)
+}
+
+// query yields the names that storage lists, less the query's prefix.
+func (b *gcsBucket) query(ctx context.Context, query *storage.Query, yield func(string) bool) error {
+	query.Projection = storage.ProjectionNoACL
+	if err := query.SetAttrSelection([]string{"Name"}); err != nil {
+		return err
+	}
+	bounded, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	objects := b.handle.Objects(bounded, query)
+	objects.PageInfo().MaxSize = pageSize
+	for range MaxListed {
+		object, err := objects.Next()
+		if errors.Is(err, iterator.Done) {
+			return nil
+		}
+		if err != nil {
+			return b.explain(ctx, query.Prefix, err)
+		}
+		// Some tools store an empty object for the folder itself.
+		if name := strings.TrimPrefix(object.Name+object.Prefix, query.Prefix); name != "" && !yield(name) {
+			return nil
+		}
+	}
+	return errorf(ErrBadRef, "%s lists more than %d names, which is leadline's limit", location(b.name(), query.Prefix), MaxListed)
+}
+
+// explain turns the library's error into one of ours, unless the caller gave up first.
+func (b *gcsBucket) explain(ctx context.Context, object string, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if errors.Is(err, storage.ErrBucketNotExist) {
+		return errorf(ErrNotFound, "no such bucket: gs://%s; check its spelling", b.name())
+	}
+	reason := err.Error()
+	if api, ok := errors.AsType[*googleapi.Error](err); ok {
+		// The body may be a proxy's whole page.
+		reason = fmt.Sprintf("HTTP %d %s", api.Code, http.StatusText(api.Code))
+		if api.Code == http.StatusUnauthorized || api.Code == http.StatusForbidden {
+			return b.denied(reason)
+		}
+	} else if request, ok := errors.AsType[*url.Error](err); ok {
+		reason = request.Err.Error()
+	}
+	return errorf(ErrUnavailable, "storage failed while reading %q (%s); check the network and try again",
+		location(b.name(), object), strings.Join(strings.Fields(reason), " "))
+}
+
+func (b *gcsBucket) denied(reason string) error {
+	if b.private {
+		return errorf(ErrDenied, "access denied to gs://%s (%s); give the credentials' account the Storage Object Viewer role there", b.name(), reason)
+	}
+	return errorf(ErrDenied, "access denied to gs://%s (%s); it is not public, so give --gcs-credentials-file or --gcs-default-credentials", b.name(), reason)
+}
+
+// gcsFS costs one request to open a file and one listing to search a tree.
+type gcsFS struct {
+	ctx    context.Context
+	bucket *gcsBucket
+	dir    string
+}
+
+// maxObjectName is storage's limit. It answers a longer name, or one with a line break, with 400 and not 404.
+const maxObjectName = 1024
+
+func isObjectName(name string) bool {
+	return len(name) <= maxObjectName && !strings.ContainsAny(name, "\r\n")
+}
+
+func (g *gcsFS) Open(name string) (fs.File, error) {
+	object := path.Join(g.dir, name)
+	if !fs.ValidPath(name) || !isObjectName(object) {
+		return nil, missing(name)
+	}
+	ctx, cancel := context.WithTimeout(withRequestCap(g.ctx), readTimeout)
+	// Stored bytes are fewer, have a checksum, and can be resumed where they broke off.
+	reader, err := g.bucket.handle.Object(object).ReadCompressed(true).NewReader(ctx)
+	if err != nil {
+		cancel()
+		if errors.Is(err, storage.ErrObjectNotExist) {
+			return nil, missing(name)
+		}
+		return nil, g.bucket.explain(g.ctx, object, err)
+	}
+	return &gcsFile{fsys: g, object: object, reader: reader, cancel: cancel}, nil
+}
+
+// plainGlob matches the patterns that mean the same to path.Match and to storage.
+var plainGlob = regexp.MustCompile(`^(\*?[\w.?-]+)+\*?$`)
+
+func (g *gcsFS) Find(dir, pattern string, limit int) ([]string, error) {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return nil, err
+	}
+	query := &storage.Query{Prefix: path.Join(g.dir, dir) + "/"}
+	if !fs.ValidPath(dir) || !isObjectName(query.Prefix) || limit <= 0 {
+		return nil, nil
+	}
+	if plainGlob.MatchString(pattern) {
+		query.MatchGlob = "**/" + pattern
+	}
+	var found []string
+	err := g.bucket.query(g.ctx, query, func(name string) bool {
+		if matched, _ := path.Match(pattern, path.Base(name)); matched && fs.ValidPath(name) {
+			found = append(found, path.Join(dir, name))
+		}
+		return len(found) < limit
+	})
+	return found, err
+}
+
+// gcsFile is an object being read, and its own fs.FileInfo.
+type gcsFile struct {
+	fsys   *gcsFS
+	object string
+	reader *storage.Reader
+	cancel context.CancelFunc
+}
+
+func (f *gcsFile) Read(p []byte) (int, error) {
+	n, err := f.reader.Read(p)
+	// A failed request can wrap io.EOF too, and must not pass for the file's end.
+	if _, failed := errors.AsType[*url.Error](err); failed || (err != nil && !errors.Is(err, io.EOF)) {
+		return n, f.fsys.bucket.explain(f.fsys.ctx, f.object, err)
+	}
+	return n, err
+}
+
+func (f *gcsFile) Close() error {
+	defer f.cancel()
+	return f.reader.Close()
+}
+
+func (f *gcsFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f *gcsFile) Name() string               { return path.Base(f.object) }
+func (f *gcsFile) Size() int64                { return f.reader.Attrs.Size }
+func (f *gcsFile) Mode() fs.FileMode          { return 0o444 }
+func (f *gcsFile) ModTime() time.Time         { return f.reader.Attrs.LastModified }
+func (f *gcsFile) IsDir() bool                { return false }
+func (f *gcsFile) Sys() any                   { return nil }
