@@ -1,0 +1,70 @@
+package lenses
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// FoldWriter prints a log with each loop replaced by its transitions. Every
+// line that it adds starts with "┃", so that they are told from the log's own.
+type FoldWriter struct {
+	out    *bufio.Writer
+	screen screen
+}
+
+// NewFoldWriter returns a FoldWriter that buffers its output until Flush.
+func NewFoldWriter(w io.Writer, options Options) *FoldWriter {
+	return &FoldWriter{out: bufio.NewWriter(w), screen: screen{Options: options, margin: "┃ "}}
+}
+
+// Line takes the log's next line.
+func (f *FoldWriter) Line(line report.LogLine) error {
+	switch {
+	case line.Loop == nil:
+		_, err := fmt.Fprintln(f.out, printable(line.Text))
+		return err
+	case line.Opens:
+		f.screen.foldedLoop(line.Loop)
+		return f.screen.flush(f.out)
+	}
+	return nil
+}
+
+// Flush writes what is still buffered.
+func (f *FoldWriter) Flush() error { return f.out.Flush() }
+
+func (s *screen) foldedLoop(loop *report.Loop) {
+	s.loopTitle(loop, fmt.Sprintf("(from line %d)", loop.First.Line))
+	during, atEnd := transitions(loop)
+	for i, phase := range loop.Phases {
+		s.phase(loop, i, "")
+		for len(during) > 0 && during[0].at.Round <= phase.Last.Round {
+			s.transition(loop, during[0])
+			during = during[1:]
+		}
+	}
+	for _, t := range during {
+		s.transition(loop, t)
+	}
+	if len(atEnd) > 0 {
+		s.line(span{normal, "At the end, as last seen:"})
+	}
+	for _, t := range atEnd {
+		s.transition(loop, t)
+	}
+	if loop.ConditionsOmitted > 0 {
+		s.line(span{faint, Count(loop.ConditionsOmitted, "more subject") + " not listed"})
+	}
+}
+
+func (s *screen) transition(loop *report.Loop, t transition) {
+	styles := [...]style{appeared: yellow, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
+	lead := []span{
+		{faint, "  " + whenColumn(loop, t.at) + padded(fmt.Sprintf("L%d", t.at.Line), len(fmt.Sprint(loop.Last.Line))+3)},
+		{styles[t.change], padded(t.change.String(), len("appeared  "))},
+	}
+	s.hanging(lead, span{normal, joined(": ", subjectList(t.subjects), t.reason)})
+}

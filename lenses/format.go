@@ -1,0 +1,55 @@
+// Package lenses draws a report: for a terminal, as JSON, Markdown, an issue,
+// JUnit or HTML. A view adds layout and escaping, and no conclusion of its own.
+package lenses
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// Options adapts a view to where it is shown. The zero value suits a pipe.
+type Options struct {
+	// Color allows ANSI colours in text.
+	Color bool
+	// Width is the terminal's, in columns. At zero, text is neither wrapped nor shortened.
+	Width int
+	// Links is where quotes lead. Nil means ProwLinks with DefaultBuildLogLens.
+	Links Links
+}
+
+// Format is one way to write a report.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *report.Report, Options) error
+}
+
+// Formats lists every format, the default first.
+func Formats() []Format {
+	return []Format{
+		{"text", Text},
+		{"json", JSON},
+		{"markdown", Markdown},
+		{"issue", Issue},
+		{"junit", JUnit},
+	}
+}
+
+// FormatNamed finds a format in Formats.
+func FormatNamed(name string) (Format, bool) {
+	for _, format := range Formats() {
+		if format.Name == name {
+			return format, true
+		}
+	}
+	return Format{}, false
+}
+
+// JSON writes the whole report, indented.
+func JSON(w io.Writer, r *report.Report, _ Options) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(r)
+}

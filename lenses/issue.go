@@ -1,0 +1,89 @@
+package lenses
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// testsInIssue is how many failed tests an issue names.
+const testsInIssue = 20
+
+// Issue drafts an issue about the first failure, under the headings of
+// Kubernetes' failing-test template, or of its flaking-test template when the
+// history shows passes between the failures.
+func Issue(w io.Writer, r *report.Report, options Options) error {
+	if passed(r) {
+		return Markdown(w, r, options)
+	}
+	m := &markdown{links: options.links(r.Run)}
+	title, failing := "Failing Test", "failing"
+	if r.History != nil && r.History.Verdict == report.Intermittent {
+		title, failing = "Flaky Test", "flaking"
+	}
+	var first report.Failure
+	if len(r.Failures) > 0 {
+		first = r.Failures[0]
+	}
+	m.block("# " + MarkdownText(joined(" ", "["+title+"]", joined(": ", r.Run.Job, r.Summary))))
+
+	m.block("### Which jobs are " + failing + "?")
+	m.block(cmp.Or(MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL), "The input does not name its job."))
+
+	m.block("### Which tests are " + failing + "?")
+	m.list("", testItems(first, testsInIssue), testsInIssue+1)
+	if len(first.Tests) == 0 {
+		m.block(joined(" ", "No failed test is named.", prefixed("The step that failed: ", MarkdownCode(first.Step))))
+	}
+
+	m.block("### Since when has it been " + failing + "?")
+	m.since(r)
+
+	m.block("### Testgrid link")
+	m.block("_No response_")
+
+	m.block("### Reason for failure (if possible)")
+	m.block(MarkdownVerdict(r))
+	m.explanation(first)
+	m.loops(r)
+
+	m.block("### Anything else we need to know?")
+	m.list("Other failures in this run", each(r.Failures[min(1, len(r.Failures)):], func(f report.Failure) string { return MarkdownText(f.Summary) }), findingsShown)
+	m.leads(r.History)
+	m.footer(r)
+	m.block("Drafted by leadline from the run's artifacts.")
+
+	m.block("### Relevant SIG(s)")
+	m.block("_No response_")
+	return m.flush(w)
+}
+
+func (m *markdown) since(r *report.Report) {
+	var items []string
+	if h := r.History; h == nil {
+		m.block("Not known: earlier runs were not read (`--history N` reads them).")
+	} else {
+		m.block(MarkdownHistory(h))
+		items = append(items, prefixed("Last pass: ", earlierRun(r.Run, h.LastPass)), prefixed("First seen: ", earlierRun(r.Run, h.FirstSeen)))
+	}
+	if !r.Run.Started.IsZero() {
+		items = append(items, fmt.Sprintf("This run started on %s.", r.Run.Started.UTC().Format("2006-01-02 at 15:04 UTC")))
+	}
+	for _, item := range items {
+		m.block(item)
+	}
+}
+
+// earlierRun links another run of the job, where its folder lies beside this run's.
+// A presubmit's may be under another pull request.
+func earlierRun(run report.Run, buildID string) string {
+	folder, last := path.Split(run.URL)
+	if buildID == "" || last != run.BuildID || strings.Contains(folder, "/pr-logs/") {
+		return MarkdownCode(buildID)
+	}
+	return MarkdownLink(MarkdownCode(buildID), folder+buildID)
+}

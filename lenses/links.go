@@ -1,0 +1,56 @@
+package lenses
+
+import (
+	"fmt"
+	"io/fs"
+	"net/url"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const buildLog = "build-log.txt"
+
+// DefaultBuildLogLens is the position of the buildlog lens in prow.k8s.io's
+// list of lenses. Spyglass's line anchors start with it.
+const DefaultBuildLogLens = 1
+
+// Links gives the address of a line of an artifact, or of the whole artifact
+// at line zero. It returns "" when there is none.
+type Links func(artifact string, line int) string
+
+// ProwLinks leads to the build log on the run's Spyglass page, and to other
+// artifacts in their bucket, since Spyglass has no anchors for those.
+func ProwLinks(run report.Run, buildLogLens int) Links {
+	return func(artifact string, line int) string {
+		if artifact == buildLog && run.URL != "" {
+			if line == 0 {
+				return run.URL
+			}
+			// Spyglass ignores the anchor unless its second colon is escaped.
+			return fmt.Sprintf("%s#%d:%s%%3A%d", run.URL, buildLogLens, buildLog, line)
+		}
+		folder, stored := strings.CutPrefix(run.Location, "gs://")
+		if !stored || !fs.ValidPath(artifact) {
+			return ""
+		}
+		object := url.URL{Scheme: "https", Host: "storage.googleapis.com", Path: "/" + folder + "/" + artifact}
+		return object.String()
+	}
+}
+
+func (o Options) links(run report.Run) Links {
+	if o.Links != nil {
+		return o.Links
+	}
+	return ProwLinks(run, DefaultBuildLogLens)
+}
+
+// webAddress returns address if it is an http or https URL, and "" otherwise.
+func webAddress(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") {
+		return ""
+	}
+	return address
+}

@@ -1,0 +1,212 @@
+package lenses
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// markdown builds a document from blocks that are already escaped.
+type markdown struct {
+	out   strings.Builder
+	links Links
+}
+
+// Markdown writes the report for pasting into GitHub.
+func Markdown(w io.Writer, r *report.Report, options Options) error {
+	m := &markdown{links: options.links(r.Run)}
+	run := MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL)
+	if passed(r) {
+		m.block(joined(" ", run, MarkdownText(r.Summary)))
+		return m.flush(w)
+	}
+	if RunName(r.Run) != "" {
+		m.block("### " + run + ": " + joined(" after ", MarkdownText(string(r.Run.Result)), runDuration(r.Run)))
+	}
+	m.block(MarkdownVerdict(r))
+	m.history(r.History)
+	m.details(r)
+	return m.flush(w)
+}
+
+// MarkdownVerdict is the report in one line: its sentence, category and confidence.
+func MarkdownVerdict(r *report.Report) string {
+	if len(r.Failures) == 0 {
+		return MarkdownText(r.Summary)
+	}
+	return markdownVerdict(r, 0)
+}
+
+func markdownVerdict(r *report.Report, index int) string {
+	f := r.Failures[index]
+	return fmt.Sprintf("%s (%s)", MarkdownText(verdict(r, index)), joined(", ", MarkdownCode(string(f.Category)), MarkdownText(confidence(f))))
+}
+
+// MarkdownHistory is the history's sentence and facts in one line, or "" without a history.
+func MarkdownHistory(h *report.History) string {
+	if h == nil {
+		return ""
+	}
+	sentences := MarkdownText(h.Summary + " " + strings.Join(h.Facts, " "))
+	if webAddress(h.CompareURL) == "" {
+		return sentences
+	}
+	return sentences + " " + MarkdownLink("Compare the commits", h.CompareURL) + "."
+}
+
+// MarkdownDetails is what follows the verdict and the history: evidence, loops
+// and further failures. It opens no HTML element, so it can sit inside <details>.
+func MarkdownDetails(r *report.Report, options Options) string {
+	m := &markdown{links: options.links(r.Run)}
+	m.details(r)
+	return m.out.String()
+}
+
+func (m *markdown) block(text string) {
+	if text == "" {
+		return
+	}
+	if m.out.Len() > 0 {
+		m.out.WriteString("\n")
+	}
+	m.out.WriteString(strings.TrimSuffix(text, "\n") + "\n")
+}
+
+// list writes a titled list, unless it is empty, and counts the items beyond limit.
+func (m *markdown) list(title string, items []string, limit int) {
+	if len(items) == 0 {
+		return
+	}
+	if title != "" {
+		m.block("**" + title + "**")
+	}
+	text := "- " + strings.Join(firstOf(items, limit), "\n- ")
+	if len(items) > limit {
+		text += fmt.Sprintf("\n- and %d more", len(items)-limit)
+	}
+	m.block(text)
+}
+
+func (m *markdown) flush(w io.Writer) error {
+	_, err := io.WriteString(w, m.out.String())
+	return err
+}
+
+func each[T any](items []T, word func(T) string) []string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = word(item)
+	}
+	return words
+}
+
+func (m *markdown) history(h *report.History) {
+	m.block(prefixed("**History:** ", MarkdownHistory(h)))
+}
+
+func (m *markdown) details(r *report.Report) {
+	var others []string
+	for i, f := range r.Failures {
+		if i >= failuresInFull {
+			others = append(others, markdownVerdict(r, i))
+			continue
+		}
+		if i > 0 {
+			m.block(fmt.Sprintf("**Failure %d of %d:** %s", i+1, len(r.Failures), markdownVerdict(r, i)))
+		}
+		m.explanation(f)
+		m.list(Count(failedTests(f), "failed test"), testItems(f, testsShown), testsShown+1)
+	}
+	m.list(Count(len(others), "more failure"), others, len(others))
+	m.loops(r)
+	m.leads(r.History)
+	m.footer(r)
+}
+
+// testItems names at most limit of a failure's tests, and counts the rest in one more item.
+func testItems(f report.Failure, limit int) []string {
+	items := each(firstOf(f.Tests, limit), MarkdownCode)
+	if rest := failedTests(f) - len(items); rest > 0 && len(items) > 0 {
+		items = append(items, fmt.Sprintf("and %d more", rest))
+	}
+	return items
+}
+
+func (m *markdown) explanation(f report.Failure) {
+	m.block(MarkdownText(strings.Join(f.Remarks, " ")))
+	m.rule(f.Rule)
+	for i, link := range f.Chain {
+		lead := "**Symptom:** "
+		if i > 0 {
+			lead = "**Because** "
+		}
+		m.cite(lead+MarkdownText(link.Summary), link.Evidence)
+	}
+	lead := "**" + evidenceHeading(f) + "**"
+	for _, e := range firstOf(furtherEvidence(f), quotesShown) {
+		m.cite(lead, e)
+		lead = ""
+	}
+	m.list("When it gave up", each(f.Findings, findingItem), findingsShown)
+	m.list("Look next", each(f.LookNext, m.pointerItem), len(f.LookNext))
+}
+
+func (m *markdown) rule(rule *report.RuleMatch) {
+	if rule == nil {
+		return
+	}
+	// A link to an issue would add a reference to that issue from every pull request.
+	m.block(prefixed("**Known:** ", MarkdownText(joined(" ", rule.Title, rule.Issue))))
+	m.block(prefixed("**Advice:** ", MarkdownText(rule.Advice)))
+}
+
+func (m *markdown) cite(lead string, e report.Evidence) {
+	m.block(joined(" — ", lead, MarkdownLink(MarkdownCode(place(e)), m.links(e.Artifact, e.Line))))
+	if e.Text != "" {
+		m.block(MarkdownBlock(e.Text))
+	}
+}
+
+func findingItem(f report.Finding) string {
+	return "_" + MarkdownText(roleWord(f.Role)) + "_: " + MarkdownCode(findingSubjects(f)) + " " + MarkdownText(findingState(f))
+}
+
+func (m *markdown) pointerItem(p report.Pointer) string {
+	name := MarkdownCode(p.Artifact)
+	if !p.Missing {
+		name = MarkdownLink(name, m.links(p.Artifact, 0))
+	}
+	return joined(": ", name, MarkdownText(pointerWhy(p)))
+}
+
+func (m *markdown) loops(r *report.Report) {
+	for _, loop := range firstOf(decisiveLoops(r), loopsShown) {
+		var s screen
+		s.loop(loop)
+		m.block(MarkdownBlock(s.out.String()))
+	}
+}
+
+func (m *markdown) leads(h *report.History) {
+	if h == nil {
+		return
+	}
+	lead := "**Not in the last passing run**"
+	for _, line := range firstOf(h.Leads, quotesShown) {
+		m.cite(lead, line.Example)
+		lead = ""
+	}
+}
+
+func (m *markdown) footer(r *report.Report) {
+	m.block(provisional(r.Run))
+	m.list("Notes", each(r.Notes, func(n report.Note) string { return MarkdownCode(n.Artifact) + " " + MarkdownText(n.Message) }), notesShown)
+	m.block(prefixed("**Tests:** ", testCounts(r.Tests)))
+	m.block(prefixed("**Set aside as noise:** ", MarkdownText(noiseSummary(r.Noise))))
+	if len(r.Failures) > 0 {
+		f := r.Failures[0]
+		m.block(prefixed("**Signature:** ", joined(" from ", MarkdownCode(f.Signature), MarkdownCode(f.SignatureKey))))
+	}
+}

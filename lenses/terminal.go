@@ -1,0 +1,154 @@
+package lenses
+
+import (
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// style is an ANSI graphic rendition. Only the basic colours are used, which
+// follow the terminal's own light or dark theme.
+type style string
+
+const (
+	normal style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+// minRoom is the least that a column of text is squeezed to on a narrow terminal.
+const minRoom = 20
+
+// span is text in one style. All text reaches the screen through a span, which disarms it.
+type span struct {
+	style style
+	text  string
+}
+
+// screen lays text out for a terminal.
+type screen struct {
+	Options
+	out strings.Builder
+	// margin starts every line.
+	margin string
+}
+
+func (s *screen) paint(part span) string {
+	text := printable(part.text)
+	if !s.Color || part.style == normal || strings.TrimSpace(text) == "" {
+		return text
+	}
+	return "\x1b[" + string(part.style) + "m" + text + "\x1b[0m"
+}
+
+// line never wraps, so that a path or an address can be copied whole.
+func (s *screen) line(parts ...span) {
+	text := s.paint(span{faint, s.margin})
+	for _, part := range parts {
+		text += s.paint(part)
+	}
+	s.out.WriteString(strings.TrimRight(text, " ") + "\n")
+}
+
+func (s *screen) gap() { s.line() }
+
+func (s *screen) heading(text string) {
+	s.gap()
+	s.hanging(nil, span{bold, text})
+}
+
+// room is the width left beside an indent, or zero when there is no limit.
+func (s *screen) room(indent int) int {
+	if s.Width <= 0 {
+		return 0
+	}
+	return max(minRoom, s.Width-ansi.StringWidth(s.margin)-indent)
+}
+
+// hanging writes lead and then body, whose further lines start under its first.
+func (s *screen) hanging(lead []span, body ...span) {
+	indent := 0
+	for _, part := range lead {
+		indent += ansi.StringWidth(printable(part.text))
+	}
+	for _, row := range wrap(body, s.room(indent)) {
+		s.line(append(lead[:len(lead):len(lead)], row...)...)
+		lead = []span{{normal, strings.Repeat(" ", indent)}}
+	}
+}
+
+// quote writes the input's own words on at most the given number of lines. It
+// shortens the middle, as a wrapped error ends with what matters most.
+func (s *screen) quote(indent int, text string, lines int) {
+	lead := span{faint, strings.Repeat(" ", indent) + "│ "}
+	room := s.room(indent + 2)
+	text = oneLine(text)
+	rows := wrap([]span{{normal, text}}, room)
+	for keep := room * lines; len(rows) > lines; keep -= 4 {
+		rows = wrap([]span{{normal, withoutMiddle(text, keep)}}, room)
+	}
+	for _, row := range rows {
+		s.line(append([]span{lead}, row...)...)
+	}
+}
+
+func withoutMiddle(text string, width int) string {
+	const ellipsis = " … "
+	total := ansi.StringWidth(text)
+	if total <= width {
+		return text
+	}
+	head := width / 3
+	tail := max(0, width-head-ansi.StringWidth(ellipsis))
+	return ansi.Truncate(text, head, "") + ellipsis + ansi.TruncateLeft(text, total-tail, "")
+}
+
+// wrap breaks at spaces only, unlike ansi.Wrap, which would also cut the names
+// of nodes and pods at their hyphens. It returns at least one row.
+func wrap(parts []span, room int) [][]span {
+	rows, used := [][]span{nil}, 0
+	for _, part := range parts {
+		for _, word := range words(part.text, room) {
+			width := ansi.StringWidth(word)
+			if used > 0 && room > 0 && used+1+width > room {
+				rows, used = append(rows, nil), 0
+			}
+			if used > 0 {
+				word, width = " "+word, width+1
+			}
+			row := &rows[len(rows)-1]
+			if last := len(*row) - 1; last >= 0 && (*row)[last].style == part.style {
+				(*row)[last].text += word
+			} else {
+				*row = append(*row, span{part.style, word})
+			}
+			used += width
+		}
+	}
+	return rows
+}
+
+// words splits text at spaces, and within any word that is wider than room.
+func words(text string, room int) []string {
+	all := strings.Fields(printable(text))
+	if room == 0 {
+		return all
+	}
+	return strings.Fields(ansi.Hardwrap(strings.Join(all, "\n"), room, false))
+}
+
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+}
+
+// flush writes what has been laid out, and forgets it.
+func (s *screen) flush(w io.Writer) error {
+	_, err := io.WriteString(w, s.out.String())
+	s.out.Reset()
+	return err
+}

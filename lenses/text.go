@@ -1,0 +1,299 @@
+package lenses
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// How much of each list the short views show. JSON and HTML have it all.
+const (
+	failuresInFull = 3
+	quotesShown    = 3
+	findingsShown  = 6
+	testsShown     = 3
+	phasesShown    = 8
+	loopsShown     = 2
+	notesShown     = 5
+)
+
+// Text writes the report for a terminal, the verdict first.
+func Text(w io.Writer, r *report.Report, options Options) error {
+	s := &screen{Options: options}
+	if passed(r) {
+		s.line(span{green, "PASSED  "}, span{faint, joined("  ", RunName(r.Run), runDuration(r.Run), r.Summary)})
+		return s.flush(w)
+	}
+	s.runHeader(r.Run)
+	if len(r.Failures) == 0 {
+		s.hanging(nil, span{bold, r.Summary})
+		s.history(r.History)
+	}
+	for i := range firstOf(r.Failures, failuresInFull) {
+		s.failure(r, i)
+	}
+	s.otherFailures(r)
+	for _, loop := range firstOf(decisiveLoops(r), loopsShown) {
+		s.gap()
+		s.loop(loop)
+	}
+	s.leads(r.History)
+	s.footer(r)
+	return s.flush(w)
+}
+
+func (s *screen) runHeader(run report.Run) {
+	if RunName(run) == "" && run.Result != report.ResultRunning {
+		return
+	}
+	result := span{red, strings.ToUpper(string(run.Result))}
+	if run.Result != report.ResultFailure && run.Result != report.ResultError {
+		result.style = yellow
+	}
+	s.hanging([]span{result, {normal, "  "}}, span{normal, RunName(run)}, span{faint, prefixed("after ", runDuration(run))})
+	s.gap()
+}
+
+// prefixed is prefix + text, or nothing if there is no text.
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func (s *screen) failure(r *report.Report, index int) {
+	f := r.Failures[index]
+	if index > 0 {
+		s.gap()
+	}
+	var number span
+	if len(r.Failures) > 1 {
+		number = span{red, fmt.Sprintf("Failure %d of %d:", index+1, len(r.Failures))}
+	}
+	s.hanging(nil, number, span{bold, verdict(r, index)})
+	if len(f.Remarks) > 0 {
+		s.hanging(nil, span{normal, strings.Join(f.Remarks, " ")})
+	}
+	s.hanging(nil, span{cyan, string(f.Category)}, span{faint, prefixed("· ", joined(" · ", confidence(f), prefixed("step: ", f.Step)))})
+	if index == 0 {
+		s.history(r.History)
+	}
+	s.rule(f.Rule)
+	s.chain(f.Chain)
+	s.findings(f.Findings)
+	s.evidence(f)
+	s.tests(f)
+	s.lookNext(f.LookNext)
+}
+
+func (s *screen) history(h *report.History) {
+	if h == nil {
+		return
+	}
+	s.gap()
+	s.hanging([]span{label("History")}, span{normal, h.Summary})
+	for _, fact := range h.Facts {
+		s.hanging([]span{label("")}, span{normal, fact})
+	}
+	if h.CompareURL != "" {
+		s.line(label(""), span{faint, h.CompareURL})
+	}
+}
+
+// label is the first column of a row.
+func label(text string) span { return span{bold, padded(text, len("Signature  "))} }
+
+func (s *screen) rule(rule *report.RuleMatch) {
+	if rule == nil || rule.Title+rule.Advice+rule.Issue == "" {
+		return
+	}
+	s.gap()
+	s.hanging([]span{label("Known")}, span{normal, rule.Title}, span{faint, "(rule " + rule.ID + ")"})
+	if rule.Advice != "" {
+		s.hanging([]span{label("Advice")}, span{normal, rule.Advice})
+	}
+	if rule.Issue != "" {
+		s.line(label("Issue"), span{normal, rule.Issue})
+	}
+}
+
+func (s *screen) chain(chain []report.Link) {
+	if len(chain) == 0 {
+		return
+	}
+	s.heading("Why")
+	for i, link := range chain {
+		var because span
+		if i > 0 {
+			because = span{yellow, "because"}
+		}
+		s.hanging([]span{{normal, "  "}}, because, span{normal, link.Summary})
+		lines := 1
+		if i == len(chain)-1 {
+			lines = 4
+		}
+		s.cite(4, link.Evidence, lines)
+	}
+}
+
+func (s *screen) cite(indent int, e report.Evidence, lines int) {
+	if e.Artifact != "" {
+		s.line(span{faint, strings.Repeat(" ", indent) + place(e)})
+	}
+	if e.Text != "" {
+		s.quote(indent, e.Text, lines)
+	}
+}
+
+func (s *screen) evidence(f report.Failure) {
+	quotes, limit, lines := furtherEvidence(f), quotesShown, 4
+	if len(f.Chain) > 0 {
+		limit, lines = 1, 2
+	}
+	if len(quotes) > 0 {
+		s.heading(evidenceHeading(f))
+	}
+	for _, e := range firstOf(quotes, limit) {
+		s.cite(2, e, lines)
+		lines = 2
+	}
+}
+
+func (s *screen) findings(findings []report.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	s.heading("When it gave up")
+	styles := map[report.Role]style{report.Cause: red, report.Follows: yellow, report.NotKnown: faint}
+	for _, f := range firstOf(findings, findingsShown) {
+		role := span{styles[f.Role], "  " + padded(roleWord(f.Role), len("follows  "))}
+		s.hanging([]span{role}, span{normal, findingSubjects(f) + ":"}, span{faint, findingState(f)})
+	}
+	s.more(len(findings) - findingsShown)
+}
+
+// more counts what a list left out.
+func (s *screen) more(n int) {
+	if n > 0 {
+		s.line(span{faint, fmt.Sprintf("  and %d more", n)})
+	}
+}
+
+func (s *screen) tests(f report.Failure) {
+	if len(f.Tests) == 0 {
+		return
+	}
+	s.heading(Count(failedTests(f), "failed test"))
+	shown := firstOf(f.Tests, testsShown)
+	for _, name := range shown {
+		s.hanging([]span{{faint, "  - "}}, span{normal, name})
+	}
+	s.more(failedTests(f) - len(shown))
+}
+
+func (s *screen) lookNext(pointers []report.Pointer) {
+	if len(pointers) == 0 {
+		return
+	}
+	s.heading("Look next")
+	for _, p := range pointers {
+		why := prefixed("(", pointerWhy(p))
+		if why != "" {
+			why += ")"
+		}
+		if room := s.room(2); room == 0 || len(p.Artifact) <= room {
+			s.hanging([]span{{normal, "  "}}, span{normal, p.Artifact}, span{faint, why})
+			continue
+		}
+		s.line(span{normal, "  " + p.Artifact})
+		s.hanging([]span{{normal, "  "}}, span{faint, why})
+	}
+}
+
+func (s *screen) otherFailures(r *report.Report) {
+	if len(r.Failures) <= failuresInFull {
+		return
+	}
+	s.heading(Count(len(r.Failures)-failuresInFull, "more failure") + " (in full with -o html or -o json)")
+	for i, f := range r.Failures[failuresInFull:] {
+		s.hanging([]span{{red, fmt.Sprintf("  %2d  ", failuresInFull+i+1)}}, span{cyan, string(f.Category)}, span{normal, f.Summary})
+	}
+}
+
+// loop writes a loop's phases. Of very many, it keeps the first and the last.
+func (s *screen) loop(loop *report.Loop) {
+	s.loopTitle(loop, "")
+	const head = 2
+	skipped := len(loop.Phases) - phasesShown
+	for i := range loop.Phases {
+		switch {
+		case skipped < 2 || i < head || i >= head+skipped:
+			s.phase(loop, i, "  ")
+		case i == head:
+			s.line(span{faint, "  … " + Count(skipped, "more phase")})
+		}
+	}
+}
+
+func (s *screen) loopTitle(loop *report.Loop, remark string) {
+	s.hanging(nil, span{bold, loop.Name + ":"}, span{normal, loopExtent(loop)}, span{faint, remark})
+}
+
+func (s *screen) phase(loop *report.Loop, index int, indent string) {
+	phase := loop.Phases[index]
+	ending := span{green, phaseEnding(loop, index)}
+	if phase.End == report.Open {
+		ending = span{red, strings.ToUpper(ending.text)}
+	}
+	ending.text = prefixed("— ", ending.text)
+	rounds := padded(fmt.Sprintf("×%d", phase.Rounds), len(fmt.Sprint(loop.Rounds))+3)
+	s.hanging([]span{{faint, indent + whenColumn(loop, phase.First)}, {normal, rounds}}, span{normal, phase.Summary}, ending)
+}
+
+// whenColumn pads a moment to the width of the loop's widest.
+func whenColumn(loop *report.Loop, m report.Moment) string {
+	return padded(when(m), max(len(when(loop.Last)), len(when(m)))+2)
+}
+
+func (s *screen) leads(h *report.History) {
+	if h == nil || len(h.Leads) == 0 {
+		return
+	}
+	s.heading("Leads: errors that the last passing run did not print")
+	for _, lead := range firstOf(h.Leads, quotesShown) {
+		s.line(span{faint, "  " + place(lead.Example) + times(lead.Count)})
+		s.quote(2, lead.Example.Text, 2)
+	}
+	s.more(len(h.Leads) - quotesShown)
+}
+
+func (s *screen) footer(r *report.Report) {
+	rows := &screen{Options: s.Options}
+	row := func(name string, body ...span) {
+		if body[0].text != "" {
+			rows.hanging([]span{label(name)}, body...)
+		}
+	}
+	row("Note", span{yellow, provisional(r.Run)})
+	for _, note := range firstOf(r.Notes, notesShown) {
+		row("Note", span{yellow, note.Artifact + " " + note.Message})
+	}
+	if rest := len(r.Notes) - notesShown; rest > 0 {
+		row("Note", span{yellow, "and " + Count(rest, "more note")})
+	}
+	row("Tests", span{normal, testCounts(r.Tests)})
+	row("Noise", span{faint, noiseSummary(r.Noise)})
+	for _, f := range firstOf(r.Failures, failuresInFull) {
+		row("Signature", span{normal, f.Signature}, span{faint, f.SignatureKey})
+	}
+	if r.Run.URL != "" {
+		rows.line(label("Run"), span{faint, r.Run.URL})
+	}
+	if rows.out.Len() > 0 {
+		s.gap()
+		s.out.WriteString(rows.out.String())
+	}
+}

@@ -1,0 +1,231 @@
+package lenses
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// This file words the parts of a report that every view tells alike.
+
+// printable drops what could move a cursor or reorder text. It keeps tabs.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return r
+		case r == '\n' || r == '\r':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// oneLine is printable text with single spaces between its words.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(printable(text)), " ")
+}
+
+// Count writes "1 run" or "3 runs".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+func firstOf[T any](items []T, limit int) []T {
+	return items[:min(len(items), limit)]
+}
+
+// someOf names the first few items, and counts the rest.
+func someOf(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+func duration(seconds int) string {
+	switch {
+	case seconds >= 3600:
+		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds%3600/60)
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds%60 == 0:
+		return fmt.Sprintf("%dm", seconds/60)
+	}
+	return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+}
+
+// RunName is "JOB #BUILD_ID", or as much of that as is known.
+func RunName(run report.Run) string {
+	if run.BuildID == "" {
+		return run.Job
+	}
+	return joined(" ", run.Job, "#"+run.BuildID)
+}
+
+func runDuration(run report.Run) string {
+	if run.Started.IsZero() || !run.Finished.After(run.Started) {
+		return ""
+	}
+	return duration(int(run.Finished.Sub(run.Started) / time.Second))
+}
+
+// passed says whether the report needs no more than its one quiet line.
+func passed(r *report.Report) bool {
+	return r.Category == report.None && r.Run.Result != report.ResultRunning
+}
+
+// provisional warns that a later analysis may say more.
+func provisional(run report.Run) string {
+	if !run.Incomplete || run.Result == report.ResultRunning {
+		return ""
+	}
+	return "Some artifacts may still be uploading, so this report may change."
+}
+
+func testCounts(tests report.Tests) string {
+	part := func(n int, state string) string {
+		if n == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%d %s", n, state)
+	}
+	return joined(", ", part(tests.Failed, "failed"), part(tests.Flaky, "flaky"), part(tests.Passed, "passed"), part(tests.Skipped, "skipped"))
+}
+
+func failedTests(f report.Failure) int { return max(f.TestCount, len(f.Tests)) }
+
+func confidence(f report.Failure) string {
+	if f.Category == report.Unknown || f.Confidence == "" {
+		return ""
+	}
+	return string(f.Confidence) + " confidence"
+}
+
+// verdict is the sentence for the failure at index. The report's own speaks for the first.
+func verdict(r *report.Report, index int) string {
+	if index == 0 {
+		return cmp.Or(r.Summary, r.Failures[0].Summary)
+	}
+	return r.Failures[index].Summary
+}
+
+// furtherEvidence is the evidence that the chain does not already quote.
+func furtherEvidence(f report.Failure) []report.Evidence {
+	return slices.DeleteFunc(slices.Clone(f.Evidence), func(e report.Evidence) bool {
+		return slices.ContainsFunc(f.Chain, func(link report.Link) bool { return link.Evidence == e })
+	})
+}
+
+func evidenceHeading(f report.Failure) string {
+	switch {
+	case f.Category == report.Unknown:
+		return "Last error"
+	case len(f.Chain) > 0:
+		return "More evidence"
+	}
+	return "Evidence"
+}
+
+func place(e report.Evidence) string {
+	if e.Line == 0 {
+		return e.Artifact
+	}
+	return fmt.Sprintf("%s:%d", e.Artifact, e.Line)
+}
+
+// when places a moment by the clock, or by its round in a log without times.
+func when(m report.Moment) string {
+	if m.Clock != "" || m.Round == 0 {
+		return m.Clock
+	}
+	return fmt.Sprintf("round %d", m.Round)
+}
+
+// namesShown is how many objects of a group are named before the rest are counted.
+const namesShown = 3
+
+func findingSubjects(f report.Finding) string {
+	return joined(" ", f.Kind, someOf(f.Names, namesShown))
+}
+
+func findingState(f report.Finding) string {
+	at := when(f.Since)
+	switch {
+	case at == "":
+		return f.Reason
+	case f.Role == report.NotKnown:
+		return joined(" ", f.Reason, "when last seen, "+at)
+	}
+	return joined(" ", f.Reason, "since "+at)
+}
+
+func roleWord(role report.Role) string { return cmp.Or(string(role), "failing") }
+
+func pointerWhy(p report.Pointer) string {
+	if p.Missing {
+		return joined("; ", p.Why, "not in this run's artifacts")
+	}
+	return p.Why
+}
+
+func noiseSummary(noise []report.Noise) string {
+	kinds := make([]string, len(noise))
+	for i, kind := range noise {
+		kinds[i] = kind.Summary + times(kind.Count)
+	}
+	return strings.Join(kinds, ", ")
+}
+
+func times(n int) string {
+	if n < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (×%d)", n)
+}
+
+// loopExtent reads on from a loop's name: "75 rounds in 15m, gave up".
+func loopExtent(loop *report.Loop) string {
+	extent := Count(loop.Rounds, "round")
+	if seconds := loop.Last.Seconds - loop.First.Seconds; loop.Timed && seconds > 0 {
+		extent += " in " + duration(seconds)
+	}
+	endings := map[report.Outcome]string{report.Passed: "then passed", report.Failed: "then failed", report.Tolerated: "then carried on"}
+	return joined(", ", extent, endings[loop.Outcome])
+}
+
+// phaseEnding says how a phase ended. That a loop moved on to its next phase needs no word.
+func phaseEnding(loop *report.Loop, index int) string {
+	switch {
+	case loop.Phases[index].End == report.Open:
+		return "stuck"
+	case index == len(loop.Phases)-1 && loop.Phases[index].End == report.Cleared:
+		return "recovered"
+	}
+	return ""
+}
+
+func decisiveLoops(r *report.Report) []*report.Loop {
+	var loops []*report.Loop
+	for i := range r.Loops {
+		if r.Loops[i].Decisive {
+			loops = append(loops, &r.Loops[i])
+		}
+	}
+	return loops
+}
