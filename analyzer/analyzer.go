@@ -10,6 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/analyzer/rules"
 )
 
 // Version changes whenever the same input may give another report. Stored
@@ -28,10 +29,13 @@ type Finder interface {
 }
 
 // Analyzer diagnoses runs. The zero value uses no rules. It is safe for concurrent use.
-type Analyzer struct{}
+type Analyzer struct {
+	// Rules refine each diagnosis. Nil means none.
+	Rules *rules.Catalogue
+}
 
 // Fingerprint identifies the analyzer and its rules, for keying stored reports.
-func (a *Analyzer) Fingerprint() string { return Version }
+func (a *Analyzer) Fingerprint() string { return Version + "-" + a.Rules.Digest() }
 
 // Analyze diagnoses the run whose folder is run. Files may be gzipped whatever
 // their name. A missing artifact is a fact to report; any other read error is
