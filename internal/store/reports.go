@@ -1,0 +1,131 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// format is the version of a stored report's encoding: 1 is the JSON of report
+// schema 1. A release that writes another must still decode the earlier ones.
+const format = 1
+
+// Stored is a report, with the fingerprint of the analyzer that made it.
+type Stored struct {
+	Report      *report.Report
+	Fingerprint string
+}
+
+// Save stores a report under its run's location, in place of any earlier one and its history.
+func (s *Store) Save(ctx context.Context, stored Stored) error {
+	bare := *stored.Report
+	bare.History = nil
+	body, err := json.Marshal(&bare)
+	if err != nil {
+		return err
+	}
+	return s.Update(ctx, func(tx Tx) error {
+		if err := tx.saveRun(ctx, &bare, time.Now()); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `
+			INSERT INTO reports (location, format, fingerprint, body) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (location) DO UPDATE SET format = $2, fingerprint = $3, body = $4, history = NULL`,
+			text(bare.Run.Location), format, stored.Fingerprint, string(body))
+		return err
+	})
+}
+
+func (tx Tx) saveRun(ctx context.Context, r *report.Report, now time.Time) error {
+	run := r.Run
+	// The job wrote these times, and one in the future would top every list for good.
+	ranAt := max(0, min(cmp.Or(run.Started, run.Finished, now).Unix(), now.Unix()))
+	var pull int
+	if len(run.Pulls) == 1 {
+		pull = run.Pulls[0].Number
+	}
+	var root report.Failure
+	if len(r.Failures) > 0 && run.Result != report.ResultAborted && run.Result != report.ResultRunning {
+		root = r.Failures[0]
+	}
+	var scope string
+	if root.Generic {
+		scope = run.Job
+	}
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO runs (location, job, build_id, uuid, pull, result, category, summary,
+			signature, signature_key, scope, ran_at, day, analyzed_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		ON CONFLICT (location) DO UPDATE SET uuid = $4, pull = $5, result = $6, category = $7, summary = $8,
+			signature = $9, signature_key = $10, scope = $11, ran_at = $12, day = $13, analyzed_at = $14`,
+		text(run.Location), text(run.Job), text(run.BuildID), text(run.UUID), pull, text(run.Result), text(r.Category),
+		text(r.Summary), text(root.Signature), text(root.SignatureKey), text(scope), ranAt, ranAt/secondsPerDay, now.Unix())
+	return err
+}
+
+// SaveHistory adds the history of stored.Report to the stored report, unless another analyzer has replaced that.
+func (s *Store) SaveHistory(ctx context.Context, stored Stored) error {
+	history, err := json.Marshal(stored.Report.History)
+	if err != nil {
+		return err
+	}
+	_, err = s.writer.ExecContext(ctx, `UPDATE reports SET history = $3 WHERE location = $1 AND fingerprint = $2`,
+		text(stored.Report.Run.Location), stored.Fingerprint, string(history))
+	return err
+}
+
+// Load returns the report of the run at a gs:// location, or ErrNotFound.
+func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
+	var (
+		stored        Stored
+		version       int
+		body, history []byte
+	)
+	err := s.reader.QueryRowContext(ctx, `SELECT format, fingerprint, body, history FROM reports WHERE location = $1`,
+		text(location)).Scan(&version, &stored.Fingerprint, &body, &history)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return Stored{}, ErrNotFound
+	case err != nil:
+		return Stored{}, err
+	case version != format:
+		// Only amid a rolling upgrade: a newer release's migration keeps this one from starting.
+		return Stored{}, fmt.Errorf("%w: the report of %s has format %d", ErrNewer, location, version)
+	}
+	if err := json.Unmarshal(body, &stored.Report); err != nil {
+		return Stored{}, fmt.Errorf("decoding the report of %s: %w", location, err)
+	}
+	if history != nil {
+		if err := json.Unmarshal(history, &stored.Report.History); err != nil {
+			return Stored{}, fmt.Errorf("decoding the history of %s: %w", location, err)
+		}
+	}
+	return stored, nil
+}
+
+// pruneBatch keeps each deletion short, since on SQLite events wait behind it.
+const pruneBatch = 200
+
+// PruneReports deletes the reports that were made before a time, and counts them.
+func (s *Store) PruneReports(ctx context.Context, before time.Time) (total int64, err error) {
+	for {
+		// No run is analysed before it ran: the first test is there for its index.
+		result, err := s.writer.ExecContext(ctx, `
+			DELETE FROM runs WHERE location IN (SELECT location FROM runs WHERE ran_at < $1 AND analyzed_at < $1 LIMIT $2)`,
+			before.Unix(), pruneBatch)
+		if err != nil {
+			return total, err
+		}
+		deleted, err := result.RowsAffected()
+		total += deleted
+		if err != nil || deleted < pruneBatch {
+			return total, err
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// Run is a stored report's line in a list.
+type Run struct {
+	// Location is gs://BUCKET/DIR.
+	Location string          `json:"location"`
+	Job      string          `json:"job"`
+	BuildID  string          `json:"build_id"`
+	Pull     int             `json:"pull,omitempty"`
+	Started  time.Time       `json:"started"`
+	Result   report.Result   `json:"result"`
+	Category report.Category `json:"category"`
+	Summary  string          `json:"summary"`
+	// Signature is the root cause's. It is empty for a run that has none, was aborted or is unfinished.
+	Signature    string `json:"signature,omitempty"`
+	SignatureKey string `json:"signature_key,omitempty"`
+	Generic      bool   `json:"generic,omitempty"`
+}
+
+const selectRuns = `SELECT location, job, build_id, pull, ran_at, result, category, summary,
+	signature, signature_key, scope <> '' FROM runs `
+
+func scanRun(rows *sql.Rows, run *Run) error {
+	var ranAt int64
+	err := rows.Scan(&run.Location, &run.Job, &run.BuildID, &run.Pull, &ranAt, &run.Result, &run.Category, &run.Summary,
+		&run.Signature, &run.SignatureKey, &run.Generic)
+	run.Started = fromUnix(ranAt)
+	return err
+}
+
+const (
+	// PageSize is the number of runs on a page.
+	PageSize = 50
+	// MaxPage bounds the rows that one request can make the database skip.
+	MaxPage = 10_000
+)
+
+// RunFilter chooses runs. An empty field matches all.
+type RunFilter struct {
+	Job       string
+	Category  report.Category
+	Signature string
+	// Page counts from 1; zero also means the first.
+	Page int
+}
+
+// RunPage is one page of runs, newest first.
+type RunPage struct {
+	Runs []Run `json:"runs"`
+	Page int   `json:"page"`
+	// More says whether there is a next page.
+	More bool `json:"more"`
+}
+
+// Runs lists the stored runs that match a filter.
+func (s *Store) Runs(ctx context.Context, filter RunFilter) (RunPage, error) {
+	page := RunPage{Page: min(max(filter.Page, 1), MaxPage)}
+	var where conditions
+	where.equalIfSet("job", filter.Job)
+	where.equalIfSet("category", string(filter.Category))
+	where.equalIfSet("signature", filter.Signature)
+	order := fmt.Sprintf(" ORDER BY ran_at DESC, location DESC LIMIT %d OFFSET %d", PageSize+1, (page.Page-1)*PageSize)
+	runs, err := collect(ctx, s.reader, scanRun, selectRuns+where.String()+order, where.args...)
+	if err != nil {
+		return RunPage{}, err
+	}
+	page.Runs, page.More = runs[:min(len(runs), PageSize)], len(runs) > PageSize && page.Page < MaxPage
+	return page, nil
+}
+
+// RunKey names a run by whichever of these is known.
+type RunKey struct{ Job, BuildID, UUID string }
+
+// Find returns the newest few runs with that key. A revived pod gives one UUID
+// several runs, and where build IDs are counters, jobs share them.
+func (s *Store) Find(ctx context.Context, key RunKey) ([]Run, error) {
+	if key.BuildID == "" && key.UUID == "" {
+		return nil, nil
+	}
+	var where conditions
+	where.equalIfSet("build_id", key.BuildID)
+	where.equalIfSet("uuid", key.UUID)
+	// The concatenation keeps SQLite from preferring the job's index, which is ordered but far less selective.
+	where.equalIfSet("job || ''", key.Job)
+	return collect(ctx, s.reader, scanRun, selectRuns+where.String()+" ORDER BY ran_at DESC LIMIT 8", where.args...)
+}
+
+// conditions builds a WHERE clause whose values are all parameters.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+// add appends a test such as "day >=", with the value on its right.
+func (c *conditions) add(test string, value any) {
+	c.args = append(c.args, value)
+	c.terms = append(c.terms, fmt.Sprintf("%s $%d", test, len(c.args)))
+}
+
+func (c *conditions) equalIfSet(column, value string) {
+	if value != "" {
+		c.add(column+" =", text(value))
+	}
+}
+
+func (c *conditions) String() string {
+	if len(c.terms) == 0 {
+		return ""
+	}
+	return "WHERE " + strings.Join(c.terms, " AND ")
+}
