@@ -126,7 +126,7 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 	s.driver = riverdatabasesql.NewWithPgxListener(db, listener)
 
 	// Replicas start together. The transaction only holds the lock that makes them take turns.
-	return s.Update(ctx, func(tx Tx) error {
+	return s.transact(ctx, func(tx Tx) error {
 		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(migrationLock)); err != nil {
 			return err
 		}

@@ -75,9 +75,8 @@ func (s *Store) SaveHistory(ctx context.Context, stored Stored) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.writer.ExecContext(ctx, `UPDATE reports SET history = $3 WHERE location = $1 AND fingerprint = $2`,
+	return s.exec(ctx, `UPDATE reports SET history = $3 WHERE location = $1 AND fingerprint = $2`,
 		text(stored.Report.Run.Location), stored.Fingerprint, string(history))
-	return err
 }
 
 // Load returns the report of the run at a gs:// location, or ErrNotFound.
@@ -93,7 +92,7 @@ func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 	case errors.Is(err, sql.ErrNoRows):
 		return Stored{}, ErrNotFound
 	case err != nil:
-		return Stored{}, err
+		return Stored{}, unavailable(err)
 	case version != format:
 		// Only amid a rolling upgrade: a newer release's migration keeps this one from starting.
 		return Stored{}, fmt.Errorf("%w: the report of %s has format %d", ErrNewer, location, version)
@@ -120,7 +119,7 @@ func (s *Store) PruneReports(ctx context.Context, before time.Time) (total int64
 			DELETE FROM runs WHERE location IN (SELECT location FROM runs WHERE ran_at < $1 AND analyzed_at < $1 LIMIT $2)`,
 			before.Unix(), pruneBatch)
 		if err != nil {
-			return total, err
+			return total, unavailable(err)
 		}
 		deleted, err := result.RowsAffected()
 		total += deleted

@@ -6,14 +6,26 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
 )
 
-// ErrNotFound means that nothing is stored under the key.
-var ErrNotFound = errors.New("not stored")
+var (
+	// ErrNotFound means that nothing is stored under the key.
+	ErrNotFound = errors.New("no stored report matches")
+	// ErrUnavailable wraps a failure of the database itself, after which a later try may succeed.
+	ErrUnavailable = errors.New("the database is unavailable")
+)
+
+func unavailable(err error) error {
+	if err == nil || errors.Is(err, ErrUnavailable) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}
 
 // Store is a database. It is safe for concurrent use.
 type Store struct {
@@ -49,7 +61,7 @@ func (s *Store) Close() error {
 }
 
 // Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.reader.PingContext(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return unavailable(s.reader.PingContext(ctx)) }
 
 // Driver is the database as River uses it.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] { return s.driver }
@@ -60,9 +72,13 @@ func (s *Store) Shared() bool { return s.shared }
 // Tx is a transaction. Queue jobs inserted through its sql.Tx commit with it.
 type Tx struct{ *sql.Tx }
 
-// Update runs change in a transaction, which it commits unless change fails.
+// Update runs change in a transaction, which it commits unless change fails. Any error is ErrUnavailable.
 // On SQLite, writing through the Store from within change would wait for ever.
 func (s *Store) Update(ctx context.Context, change func(Tx) error) error {
+	return unavailable(s.transact(ctx, change))
+}
+
+func (s *Store) transact(ctx context.Context, change func(Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -76,15 +92,19 @@ func (s *Store) Update(ctx context.Context, change func(Tx) error) error {
 
 // MarkPrivate records, for good, that the database may hold reports of private runs.
 func (s *Store) MarkPrivate(ctx context.Context) error {
-	_, err := s.writer.ExecContext(ctx,
+	return s.exec(ctx,
 		`INSERT INTO private_use (since) SELECT CAST($1 AS BIGINT) WHERE NOT EXISTS (SELECT 1 FROM private_use)`, time.Now().Unix())
-	return err
 }
 
 // Private reports whether MarkPrivate was ever called.
 func (s *Store) Private(ctx context.Context) (private bool, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM private_use)`).Scan(&private)
-	return private, err
+	return private, unavailable(err)
+}
+
+func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
+	_, err := s.writer.ExecContext(ctx, statement, args...)
+	return unavailable(err)
 }
 
 type querier interface {
@@ -95,7 +115,7 @@ type querier interface {
 func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, err
+		return nil, unavailable(err)
 	}
 	defer func() { _ = rows.Close() }()
 	items := []T{}
@@ -106,7 +126,7 @@ func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) er
 		}
 		items = append(items, item)
 	}
-	return items, rows.Err()
+	return items, unavailable(rows.Err())
 }
 
 // text makes s fit for PostgreSQL, which refuses NUL and invalid UTF-8 even in a comparison.

@@ -1,0 +1,168 @@
+// Package reports gives the report of a run: from the store where that is
+// current, and otherwise from one analysis that everyone who asks shares.
+package reports
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/metrics"
+	"github.com/leadline-ci/leadline/internal/store"
+)
+
+// AnalysisTimeout is enough to download and read a log of a gigabyte at 30 Mbit/s.
+const AnalysisTimeout = 5 * time.Minute
+
+// Analyzer is what the service uses of *analyzer.Analyzer.
+type Analyzer interface {
+	Fingerprint() string
+	Analyze(ctx context.Context, run fs.FS) (*report.Report, error)
+	Fold(ctx context.Context, folder fs.FS, name string, yield func(report.LogLine) error) error
+}
+
+// Maker analyses runs and stores their reports. It is safe for concurrent use.
+// Callers may be handed the same report, and must not change it.
+type Maker struct {
+	// Lifetime ends the analyses in flight, which outlive whoever asked first.
+	Lifetime context.Context
+	Analyzer Analyzer
+	Runs     *fetch.Client
+	Store    *store.Store
+	Metrics  *metrics.Metrics
+	Log      *slog.Logger
+
+	flights singleflight.Group
+}
+
+// Report returns the report of the run that ref names.
+func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, error) {
+	stored, err := m.lookUp(ctx, ref)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	if m.current(stored) {
+		return stored.Report, nil
+	}
+	return m.renew(ctx, ref, stored)
+}
+
+func (m *Maker) current(stored store.Stored) bool {
+	return stored.Report != nil && stored.Fingerprint == m.Analyzer.Fingerprint() && !stored.Report.Run.Incomplete
+}
+
+// lookUp finds a stored report, current or not, without asking storage or Deck.
+func (m *Maker) lookUp(ctx context.Context, ref fetch.Ref) (store.Stored, error) {
+	if ref.Bucket == "" {
+		runs, err := m.Store.Find(ctx, store.RunKey{Job: ref.Job, BuildID: ref.BuildID, UUID: ref.UUID})
+		if err != nil {
+			return store.Stored{}, err
+		}
+		if len(runs) == 0 {
+			return store.Stored{}, store.ErrNotFound
+		}
+		if ref.UUID == "" && ref.Job == "" && len(runs) > 1 {
+			return store.Stored{}, errAmbiguous
+		}
+		if ref, err = fetch.ParseRef(runs[0].Location); err != nil {
+			return store.Stored{}, err
+		}
+	}
+	if err := m.Runs.Check(ref); err != nil {
+		return store.Stored{}, err
+	}
+	return m.Store.Load(ctx, ref.String())
+}
+
+// renew reads the run from storage. An outdated report stands where the run's files have expired.
+func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored) (*report.Report, error) {
+	// A revived pod leaves its UUID's first run unfinished for good, so Deck is asked where that went.
+	if old := outdated.Report; old != nil && (ref.UUID == "" || !old.Run.Incomplete) {
+		var err error
+		if ref, err = fetch.ParseRef(old.Run.Location); err != nil {
+			return nil, err
+		}
+	}
+	run, err := m.Runs.Resolve(ctx, ref)
+	switch {
+	case err == nil:
+		return m.ReportOf(ctx, run)
+	case outdated.Report != nil && ref.UUID != "":
+		return m.renew(ctx, fetch.Ref{}, outdated)
+	case outdated.Report != nil && errors.Is(err, fetch.ErrNotFound):
+		return outdated.Report, nil
+	default:
+		m.count(err)
+		return nil, err
+	}
+}
+
+// ReportOf returns the report of a run that is known to exist.
+func (m *Maker) ReportOf(ctx context.Context, run *fetch.Run) (*report.Report, error) {
+	flight := m.flights.DoChan(run.Location, func() (any, error) { return m.produce(run) })
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case result := <-flight:
+		return result.Val.(*report.Report), result.Err
+	}
+}
+
+func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
+	stored, err := m.Store.Load(m.Lifetime, run.Location)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	if m.current(stored) {
+		return stored.Report, nil
+	}
+	var r *report.Report
+	start := time.Now()
+	err = m.guard(m.Lifetime, run.Location, func(ctx context.Context) (err error) {
+		r, err = m.Analyzer.Analyze(ctx, run.FS(ctx))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	took := time.Since(start)
+	run.Stamp(&r.Run)
+	if err := m.Store.Save(m.Lifetime, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()}); err != nil {
+		return nil, err
+	}
+	m.Metrics.AnalysisSeconds.Observe(took.Seconds())
+	m.Metrics.Reports.WithLabelValues(string(r.Category)).Inc()
+	m.Log.Info("analysed", "run", run.Location, "result", r.Run.Result, "category", r.Category, "seconds", took.Seconds())
+	return r, nil
+}
+
+// guard bounds the reading of a run in time, and keeps a panic to that run.
+func (m *Maker) guard(ctx context.Context, location string, read func(context.Context) error) (err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, AnalysisTimeout, ErrTooSlow)
+	defer cancel()
+	defer func() {
+		if value := recover(); value != nil {
+			m.Metrics.Panics.Inc()
+			m.Log.Error("analysis panicked", "run", location, "panic", value, "stack", string(debug.Stack()))
+			err = ErrPanic
+		}
+	}()
+	if err = read(ctx); err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	m.count(err)
+	return err
+}
+
+func (m *Maker) count(err error) {
+	if StorageFault(err) {
+		m.Metrics.StorageErrors.Inc()
+	}
+}

@@ -1,0 +1,161 @@
+package reports
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/store"
+)
+
+const (
+	// Patience is how long a query waits, which is less than a load balancer's usual 30 s.
+	Patience = 20 * time.Second
+	// concurrentQueries bounds the memory that queries take. Events have workers of their own.
+	concurrentQueries = 4
+	// MaxQueries counts the runs being read for queries and those waiting for their turn.
+	MaxQueries = 32
+	// keepOutcome is how long the outcome of a slow query waits for whoever was told to ask again.
+	keepOutcome = time.Minute
+)
+
+// HistoryQueue adds history to stored reports, in its own time.
+type HistoryQueue interface {
+	RequestHistory(ctx context.Context, r *report.Report) error
+}
+
+// Queries answers people and programs that wait for the answer. Nothing it does leads to a comment.
+// Its errors are for Explain.
+type Queries struct {
+	maker    *Maker
+	history  HistoryQueue
+	patience time.Duration
+
+	admitted, reading *semaphore.Weighted
+	flights           singleflight.Group
+	// outcomes holds a singleflight.Result for each fetch.Ref whose query was answered with ErrPending.
+	// The store cannot stand in for it: it has no errors, and an unfinished run's report is never current.
+	outcomes sync.Map
+}
+
+// NewQueries returns Queries that answer ErrPending after waiting for patience.
+func NewQueries(maker *Maker, history HistoryQueue, patience time.Duration) *Queries {
+	return &Queries{
+		maker: maker, history: history, patience: patience,
+		admitted: semaphore.NewWeighted(MaxQueries), reading: semaphore.NewWeighted(concurrentQueries),
+	}
+}
+
+// Report returns the report for any remote reference, which may be untrusted text.
+// The report must not be changed. Its history is there once a worker has read it.
+func (q *Queries) Report(ctx context.Context, reference string) (*report.Report, error) {
+	ref, err := fetch.ParseRef(reference)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := q.maker.lookUp(ctx, ref)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	r := stored.Report
+	if !q.maker.current(stored) {
+		if r, err = q.await(ctx, ref, stored); err != nil {
+			return nil, err
+		}
+	}
+	if err := q.history.RequestHistory(ctx, r); err != nil {
+		q.maker.Log.Warn("history was not requested", "run", r.Run.Location, "error", err)
+	}
+	return r, nil
+}
+
+func (q *Queries) await(ctx context.Context, ref fetch.Ref, outdated store.Stored) (*report.Report, error) {
+	if kept, ok := q.outcomes.LoadAndDelete(ref); ok {
+		result := kept.(*singleflight.Result)
+		return result.Val.(*report.Report), result.Err
+	}
+	flight := q.flights.DoChan(ref.String(), func() (any, error) {
+		start := time.Now()
+		var r *report.Report
+		err := q.admit(q.maker.Lifetime, func() (err error) {
+			r, err = q.maker.renew(q.maker.Lifetime, ref, outdated)
+			return err
+		})
+		if time.Since(start) >= q.patience {
+			q.keep(ref, &singleflight.Result{Val: r, Err: err})
+		}
+		return r, err
+	})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(q.patience):
+		return nil, ErrPending
+	case result := <-flight:
+		q.outcomes.Delete(ref)
+		return result.Val.(*report.Report), result.Err
+	}
+}
+
+func (q *Queries) keep(ref fetch.Ref, outcome *singleflight.Result) {
+	q.outcomes.Store(ref, outcome)
+	time.AfterFunc(keepOutcome, func() { q.outcomes.CompareAndDelete(ref, outcome) })
+}
+
+// admit runs read in its turn, or refuses at once when too many wait.
+func (q *Queries) admit(ctx context.Context, read func() error) error {
+	if !q.admitted.TryAcquire(1) {
+		return ErrBusy
+	}
+	defer q.admitted.Release(1)
+	if err := q.reading.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer q.reading.Release(1)
+	return read()
+}
+
+// Fold hands each line of a run's build log to yield, as analyzer.Analyzer.Fold does.
+// A run without a log gives fs.ErrNotExist.
+func (q *Queries) Fold(ctx context.Context, reference string, yield func(report.LogLine) error) error {
+	ref, err := fetch.ParseRef(reference)
+	if err != nil {
+		return err
+	}
+	return q.admit(ctx, func() error {
+		return q.maker.guard(ctx, ref.String(), func(ctx context.Context) error {
+			run, err := q.maker.Runs.Locate(ctx, ref)
+			if err != nil {
+				return err
+			}
+			return q.maker.Analyzer.Fold(ctx, run.FS(ctx), analyzer.BuildLog, yield)
+		})
+	})
+}
+
+// Runs lists stored runs.
+func (q *Queries) Runs(ctx context.Context, filter store.RunFilter) (store.RunPage, error) {
+	return q.maker.Store.Runs(ctx, filter)
+}
+
+// Overview ranks the week's causes across jobs.
+func (q *Queries) Overview(ctx context.Context) (store.Overview, error) {
+	return q.maker.Store.Overview(ctx, time.Now())
+}
+
+// Job ranks one job's causes and lists its latest stored runs.
+func (q *Queries) Job(ctx context.Context, job string) (store.JobOverview, error) {
+	return q.maker.Store.Job(ctx, job, time.Now())
+}
+
+// Signature follows one root cause in one job or, if job is empty, in all. A generic signature needs a job.
+func (q *Queries) Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error) {
+	return q.maker.Store.Signature(ctx, signature, job, time.Now())
+}
