@@ -19,7 +19,10 @@ type History struct {
 	// Runs counts the earlier runs that were read, and Matching those with the same signature.
 	Runs     int `json:"runs"`
 	Matching int `json:"matching"`
-	// FirstSeen and LastPass are build IDs.
+	// Unreadable counts further runs that could not be read, so that another try may tell more.
+	Unreadable int `json:"unreadable,omitempty"`
+	// FirstSeen and LastPass are build IDs. A new failure is first seen in its own run,
+	// and a persistent one in the first matching run since the last pass.
 	FirstSeen string `json:"first_seen,omitempty"`
 	LastPass  string `json:"last_pass,omitempty"`
 	// Summary is one plain sentence.

@@ -1,0 +1,101 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// facts are counts and no more: one run proves no flake, and a commit range is not blame.
+func (c comparison) facts() []string {
+	var facts []string
+	if pullOf(c.run) != 0 {
+		facts = []string{c.otherPullsFact(), c.thisPullFact(), c.sameCommitFact()}
+	}
+	facts = append(facts, c.undecidedFact(), c.unreadableFact())
+	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+}
+
+// pullOf is a presubmit's pull request, or zero. A batch belongs to none of its pull requests.
+func pullOf(run report.Run) int {
+	if len(run.Pulls) != 1 || run.Type == "batch" {
+		return 0
+	}
+	return run.Pulls[0].Number
+}
+
+func (c comparison) onThisPull(e Earlier) bool  { return pullOf(e.Run) == pullOf(c.run) }
+func (c comparison) onOtherPull(e Earlier) bool { return pullOf(e.Run) != 0 && !c.onThisPull(e) }
+
+func decided(e Earlier) bool { return e.passed() || e.failed() }
+
+func countPulls(runs []Earlier) string {
+	pulls := map[int]bool{}
+	for _, e := range runs {
+		pulls[pullOf(e.Run)] = true
+	}
+	return count(len(pulls), "other pull request")
+}
+
+func (c comparison) otherPullsFact() string {
+	others := filter(filter(c.earlier, decided), c.onOtherPull)
+	if c.signature == "" || len(others) == 0 {
+		return ""
+	}
+	matching := filter(others, c.matches)
+	if len(matching) == 0 {
+		here := filter(filter(c.earlier, decided), c.onThisPull)
+		return fmt.Sprintf("Seen only on this pull request, in %d of %s; not in %s on %s.",
+			len(filter(here, c.matches))+1, count(len(here)+1, "run"), count(len(others), "run"), countPulls(others))
+	}
+	fact := "Also failed this way on " + countPulls(matching)
+	switch day := c.day(matching[len(matching)-1].Run); day {
+	case "":
+		return fact + "."
+	case c.day(c.run):
+		return fact + " the same day."
+	default:
+		return fact + " since " + day + "."
+	}
+}
+
+func (c comparison) thisPullFact() string {
+	here := filter(filter(c.earlier, decided), c.onThisPull)
+	others := filter(filter(c.earlier, decided), c.onOtherPull)
+	saidAlready := len(others) > 0 && !slices.ContainsFunc(others, c.matches)
+	if c.signature == "" || len(here) == 0 || saidAlready {
+		return ""
+	}
+	return fmt.Sprintf("Failed this way in %d of %s on this pull request.", len(filter(here, c.matches))+1, count(len(here)+1, "run"))
+}
+
+func (c comparison) sameCommitFact() string {
+	head := c.run.Pulls[0].SHA
+	passes := filter(c.earlier, func(e Earlier) bool {
+		return e.passed() && c.onThisPull(e) && isCommit(head) && e.Run.Pulls[0].SHA == head
+	})
+	if len(passes) == 0 {
+		return ""
+	}
+	fact := fmt.Sprintf("Passed on this same commit (%s) in %s", short(head), count(len(passes), "earlier run"))
+	if !slices.ContainsFunc(passes, func(e Earlier) bool { return e.Run.BaseSHA == c.run.BaseSHA }) {
+		fact += ", merged into another commit of the base branch"
+	}
+	return fact + "."
+}
+
+func (c comparison) undecidedFact() string {
+	undecided := len(c.earlier) - len(filter(c.earlier, decided))
+	if undecided == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Aborted or unfinished, so neither a pass nor a match: %d of %s.", undecided, count(len(c.earlier), "run"))
+}
+
+func (c comparison) unreadableFact() string {
+	if c.unreadable == 0 {
+		return ""
+	}
+	return count(c.unreadable, "more run") + " could not be read."
+}

@@ -1,0 +1,112 @@
+package history
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// summary is the history in one sentence.
+func (c comparison) summary(h *report.History, first report.Run) string {
+	var text string
+	switch {
+	case h.Runs == 0:
+		return "No earlier run to compare with."
+	case c.signature == "":
+		text = fmt.Sprintf("No cause to compare, but the job failed in %s", ofTheLast(len(filter(c.earlier, Earlier.failed)), h.Runs))
+	case h.Verdict == report.New:
+		text = "New failure: not seen in " + theLast(h.Runs)
+	default:
+		text = "Same failure in " + ofTheLast(h.Matching, h.Runs) + c.since(h.Verdict, first)
+	}
+	return text + "; " + c.passClause(h.Verdict, first) + "."
+}
+
+func (c comparison) since(verdict report.Verdict, first report.Run) string {
+	var words []string
+	switch {
+	case verdict == report.Intermittent:
+		words = append(words, "on and off")
+	case len(c.streaks()[0]) < len(filter(c.earlier, c.matches)):
+		words = append(words, "with no pass")
+	}
+	if day := c.day(first); day != "" && slices.ContainsFunc(c.earlier, Earlier.passed) {
+		words = append(words, "since "+day)
+	} else if day != "" {
+		words = append(words, "since "+day+" or earlier")
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	return ", " + strings.Join(words, " ")
+}
+
+func (c comparison) passClause(verdict report.Verdict, first report.Run) string {
+	pass, passed := c.lastPass()
+	switch {
+	case !passed:
+		return "no pass among them"
+	case !c.hasOnset(verdict) || !isCommit(pass.BaseSHA) || !isCommit(first.BaseSHA):
+		return strings.TrimSuffix("last pass in build "+pass.BuildID+" on "+c.day(pass), " on ")
+	case pass.BaseSHA == first.BaseSHA:
+		return "last pass and first failure both at " + short(pass.BaseSHA)
+	default:
+		return "last pass at " + short(pass.BaseSHA) + ", first failure at " + short(first.BaseSHA)
+	}
+}
+
+// day is the date, in UTC, on which another run started, with its year if that is not this run's.
+func (c comparison) day(other report.Run) string {
+	switch started := other.Started.UTC(); {
+	case started.IsZero():
+		return ""
+	case started.Year() == c.run.Started.UTC().Year():
+		return started.Format("2 January")
+	default:
+		return started.Format("2 January 2006")
+	}
+}
+
+func theLast(runs int) string {
+	if runs == 1 {
+		return "the previous run"
+	}
+	return fmt.Sprintf("the last %d runs", runs)
+}
+
+func ofTheLast(some, runs int) string {
+	if some == 1 && runs == 1 {
+		return theLast(runs)
+	}
+	if runs == 1 {
+		return "0 of 1 earlier runs"
+	}
+	return fmt.Sprintf("%d of %s", some, theLast(runs))
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// A job writes its own metadata, so only well-formed names and commits enter a link.
+var (
+	isCommit     = regexp.MustCompile(`^[0-9a-f]{6,64}$`).MatchString
+	isRepository = regexp.MustCompile(`^[\w-]+/\.?[\w-][\w.-]*$`).MatchString
+)
+
+func short(commit string) string { return commit[:min(len(commit), 7)] }
+
+func compareURL(from, to report.Run) string {
+	repository := to.Org + "/" + to.Repo
+	if repository != from.Org+"/"+from.Repo || !isRepository(repository) ||
+		!isCommit(from.BaseSHA) || !isCommit(to.BaseSHA) || from.BaseSHA == to.BaseSHA {
+		return ""
+	}
+	return "https://github.com/" + repository + "/compare/" + from.BaseSHA + "..." + to.BaseSHA
+}

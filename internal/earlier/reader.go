@@ -1,0 +1,192 @@
+// Package earlier reads a job's other runs, side by side, and hands them to
+// package history. The command line and the service both go through it, each
+// with its own Store, so that they agree.
+package earlier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/history"
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+)
+
+const (
+	// MaxRuns bounds one history: a month of an hourly job.
+	MaxRuns = 1000
+	// Most runs cost only the latency of their small files, but an analysis costs memory and CPU.
+	runsAtOnce     = 16
+	analysesAtOnce = 4
+)
+
+// Store keeps the reports of finished runs, made by the Reader's analyzer and
+// rules. It is used from several goroutines. Its errors end the reading.
+type Store interface {
+	// Load returns the report of the run at a fetch.Run's Location. It is nil
+	// if there is none, or only one made with another Analyzer.Fingerprint.
+	Load(ctx context.Context, location string) (*report.Report, error)
+	// Save keeps a whole, stamped report that is not Incomplete and has no History.
+	Save(ctx context.Context, r *report.Report) error
+}
+
+// Reader reads earlier runs. It is safe for concurrent use.
+type Reader struct {
+	Client   *fetch.Client
+	Analyzer *analyzer.Analyzer
+	// Store may be nil.
+	Store Store
+	// Progress, if set, is called after each run, one call at a time.
+	Progress func(done, total int)
+}
+
+// Job reads the newest runs of the job that text names, as fetch.Client.RecentRuns takes it.
+func (r *Reader) Job(ctx context.Context, text string, runs int) (*report.JobHistory, error) {
+	job, refs, err := r.Client.RecentRuns(ctx, text, min(max(runs, 1), MaxRuns))
+	if err != nil {
+		return nil, err
+	}
+	read, err := r.readAll(ctx, refs)
+	if err != nil {
+		return nil, err
+	}
+	return history.OfJob(job.Name(), read), nil
+}
+
+// Report returns a run's stored report, or makes and stores it.
+func (r *Reader) Report(ctx context.Context, run *fetch.Run) (*report.Report, error) {
+	if stored, err := r.load(ctx, run); stored != nil || err != nil {
+		return stored, err
+	}
+	made, err := r.analyze(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	return made, r.save(ctx, made)
+}
+
+// readAll keeps the order of refs. A run that cannot be read is marked so, but if storage fails for all, that is an error.
+func (r *Reader) readAll(ctx context.Context, refs []fetch.Ref) ([]history.Earlier, error) {
+	runs := make([]history.Earlier, len(refs))
+	analyses := semaphore.NewWeighted(analysesAtOnce)
+	advance := r.progress(len(refs))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(runsAtOnce)
+	for i, ref := range refs {
+		group.Go(func() (err error) {
+			defer advance()
+			runs[i], err = r.read(groupCtx, ref, analyses)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(runs) > 0 && !slices.ContainsFunc(runs, wasReached) {
+		return nil, runs[0].Err
+	}
+	return runs, nil
+}
+
+func wasReached(run history.Earlier) bool {
+	return !errors.Is(run.Err, fetch.ErrUnavailable) && !errors.Is(run.Err, fetch.ErrDenied)
+}
+
+func (r *Reader) progress(total int) (advance func()) {
+	if r.Progress == nil {
+		return func() {}
+	}
+	r.Progress(0, total)
+	var mu sync.Mutex
+	done := 0
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		r.Progress(done, total)
+	}
+}
+
+// read analyses a run only if it failed. What goes wrong with the run is in
+// the result; the error is the store's.
+func (r *Reader) read(ctx context.Context, ref fetch.Ref, analyses *semaphore.Weighted) (history.Earlier, error) {
+	result := history.Earlier{Run: report.Run{Job: ref.Job, BuildID: ref.BuildID}}
+	var run *fetch.Run
+	if run, result.Err = r.Client.Locate(ctx, ref); result.Err != nil {
+		return result, nil
+	}
+	stored, err := r.load(ctx, run)
+	if err != nil {
+		return result, err
+	}
+	if stored != nil {
+		return history.Earlier{Run: stored.Run, Failures: stored.Failures}, nil
+	}
+	result.Run, result.Err = r.readRun(ctx, run)
+	run.Stamp(&result.Run)
+	if result.Err != nil || !result.Run.Result.Failed() {
+		return result, nil
+	}
+	if err := analyses.Acquire(ctx, 1); err != nil {
+		return result, err
+	}
+	defer analyses.Release(1)
+	var made *report.Report
+	if made, result.Err = r.analyze(ctx, run); made == nil {
+		return result, nil
+	}
+	return history.Earlier{Run: made.Run, Failures: made.Failures}, r.save(ctx, made)
+}
+
+// analyze turns a panic into an error: on these goroutines no caller could catch it, and one odd run would end a server.
+func (r *Reader) analyze(ctx context.Context, run *fetch.Run) (made *report.Report, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			made, err = nil, fmt.Errorf("a fault in leadline stopped the analysis of %s: %v", run.Location, cause)
+		}
+	}()
+	if made, err = r.Analyzer.Analyze(ctx, run.FS(ctx)); err != nil {
+		return nil, err
+	}
+	run.Stamp(&made.Run)
+	return made, nil
+}
+
+func (r *Reader) load(ctx context.Context, run *fetch.Run) (*report.Report, error) {
+	if r.Store == nil {
+		return nil, nil
+	}
+	stored, err := r.Store.Load(ctx, run.Location)
+	if err != nil || stored == nil || !isFinal(stored.Run) {
+		return nil, err
+	}
+	return stored, nil
+}
+
+func (r *Reader) save(ctx context.Context, made *report.Report) error {
+	if r.Store == nil || !isFinal(made.Run) {
+		return nil
+	}
+	return r.Store.Save(ctx, made)
+}
+
+// isFinal is false while a later analysis may differ. Without Prow's word that a run ended, its log may be partial.
+func isFinal(run report.Run) bool { return !run.Incomplete && !run.Finished.IsZero() }
+
+func (r *Reader) readRun(ctx context.Context, run *fetch.Run) (report.Run, error) {
+	made, err := r.analyze(ctx, run)
+	if err != nil {
+		return report.Run{}, err
+	}
+	return made.Run, nil
+}
