@@ -1,0 +1,96 @@
+package redact
+
+import "strings"
+
+const (
+	pemDashes = "-----"
+	pemBegin  = pemDashes + "BEGIN "
+	pemEnd    = pemDashes + "END "
+	// minKeyLine is shorter than a full line of PEM, and longer than a word.
+	minKeyLine = 32
+	// maxStrayLines is how many lines in a row may interrupt a key: its own
+	// headers, or another writer's. After more, the key is taken to be cut off.
+	maxStrayLines = 5
+)
+
+// keyBody returns where the key starts, if the label at i is a private key's.
+func keyBody(s string, i int) (int, bool) {
+	const maxLabel = 40
+	label, _, closed := strings.Cut(upTo(s, i, maxLabel)[i:], pemDashes)
+	return i + len(label) + len(pemDashes), closed && strings.Contains(label, "PRIVATE KEY")
+}
+
+// privateKey finds a PEM key that lies on one line, whole or cut off.
+func privateKey(s string, anchor span) span {
+	start, isKey := keyBody(s, anchor.end)
+	if !isKey {
+		return span{}
+	}
+	body, _, _ := strings.Cut(s[start:], pemDashes)
+	if strings.HasPrefix(s[start+len(body):], pemEnd) && body != Mask {
+		return span{start, start + len(body)}
+	}
+	end := 0
+	for run := nextKeyLine(body, 0); run.end > 0; run = nextKeyLine(body, end) {
+		end = run.end
+	}
+	return span{start, start + end}
+}
+
+func nextKeyLine(s string, from int) span {
+	for start := from; start < len(s); start++ {
+		end := base64Chars.skip(s, start)
+		if end-start >= minKeyLine {
+			return span{start, end}
+		}
+		start = end
+	}
+	return span{}
+}
+
+// Lines redacts the consecutive lines of one log, and so also a private key
+// that spans several. The zero value is ready to use.
+type Lines struct {
+	// patience is how many more stray lines it takes to end a key; zero outside one.
+	patience int
+	// afterFullLine means that the key's short last line may come next.
+	afterFullLine bool
+}
+
+// Text is the package's Text, for the next line of the log.
+func (l *Lines) Text(line string) string {
+	if l.patience > 0 {
+		line = l.maskKeyLine(printable(line))
+	}
+	line = Text(line)
+	if strings.Contains(line, "PRIVATE KEY") {
+		l.noteBoundary(line)
+	}
+	return line
+}
+
+func (l *Lines) noteBoundary(line string) {
+	*l = Lines{}
+	if begin := strings.LastIndex(line, pemBegin); begin > strings.LastIndex(line, pemEnd) {
+		if _, isKey := keyBody(line, begin+len(pemBegin)); isKey {
+			l.patience = maxStrayLines
+		}
+	}
+}
+
+// maskKeyLine keeps what surrounds the key, such as a timestamp before every line.
+func (l *Lines) maskKeyLine(line string) string {
+	if masked := maskAll(line, nextKeyLine); masked != line {
+		*l = Lines{patience: maxStrayLines, afterFullLine: true}
+		return masked
+	}
+	l.patience--
+	body, _, _ := strings.Cut(line, pemEnd)
+	end := len(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body, ` "',`), `\n`), " "))
+	start := base64Chars.skipBack(line, end)
+	if !l.afterFullLine || start == end || (end-start)%4 != 0 {
+		return line
+	}
+	l.afterFullLine = false
+	return line[:start] + Mask + line[end:]
+}
