@@ -90,6 +90,11 @@ func NewClient(config Config) (*Client, error) {
 // Close releases idle connections.
 func (c *Client) Close() { c.transport.base.CloseIdleConnections() }
 
+// Traffic counts the requests sent and the bytes received so far.
+func (c *Client) Traffic() (requests, received int64) {
+	return c.transport.requests.Load(), c.transport.received.Load()
+}
+
 // DeckURL is the base of links, with no trailing slash.
 func (c *Client) DeckURL() string { return c.deck.String() }
 

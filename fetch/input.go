@@ -38,12 +38,8 @@ func (in *Input) Close() error {
 	return in.close()
 }
 
-// Stamp records what the way to the input says of its run.
+// Stamp names a run after its local folder, where its own files do not: the folder may have been renamed.
 func (in *Input) Stamp(run *report.Run) {
-	if in.Run != nil {
-		in.Run.Stamp(run)
-	}
-	// A local folder may have been renamed, so here the artifacts outrank the path.
 	run.Job, run.BuildID = cmp.Or(run.Job, in.place.job), cmp.Or(run.BuildID, in.place.buildID)
 }
 

@@ -25,6 +25,8 @@ const (
 type transport struct {
 	base  *http.Transport
 	stall time.Duration
+
+	requests, received atomic.Int64
 }
 
 func newTransport(stall time.Duration) *transport {
@@ -41,8 +43,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err := spendRequest(request.Context()); err != nil {
 		return nil, err
 	}
+	t.requests.Add(1)
 	ctx, cancel := context.WithCancelCause(request.Context())
-	watch := &watchedBody{ctx: ctx, cancel: cancel, stall: t.stall}
+	watch := &watchedBody{ctx: ctx, cancel: cancel, transport: t}
 	watch.timer = time.AfterFunc(t.stall, func() { cancel(stallError(t.stall)) })
 	response, err := t.base.RoundTrip(request.WithContext(ctx))
 	watch.timer.Stop()
@@ -57,17 +60,18 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // watchedBody times each Read alone, so that neither a long download nor a slow reader looks like a stall.
 type watchedBody struct {
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	stall  time.Duration
-	timer  *time.Timer
-	body   io.ReadCloser
+	ctx       context.Context
+	cancel    context.CancelCauseFunc
+	transport *transport
+	timer     *time.Timer
+	body      io.ReadCloser
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
-	w.timer.Reset(w.stall)
+	w.timer.Reset(w.transport.stall)
 	n, err := w.body.Read(p)
 	w.timer.Stop()
+	w.transport.received.Add(int64(n))
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = w.explain(err)
 	}

@@ -47,9 +47,12 @@ func FormatNamed(name string) (Format, bool) {
 }
 
 // JSON writes the whole report, indented.
-func JSON(w io.Writer, r *report.Report, _ Options) error {
+func JSON(w io.Writer, r *report.Report, _ Options) error { return WriteJSON(w, r) }
+
+// WriteJSON writes any of leadline's results as JSON does a report.
+func WriteJSON[T any](w io.Writer, result T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	return encoder.Encode(result)
 }

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/earlier"
+	"github.com/leadline-ci/leadline/lenses"
+)
+
+const refHelp = `REF is any of:
+  a URL of the run or of a file in it (Spyglass, gcsweb, storage)
+  gs://BUCKET/DIR
+  JOB/BUILD_ID, looked up in each --bucket
+  a build ID or a ProwJob UUID, looked up in Deck
+  a run's folder, one file, or - for standard input`
+
+const refArgument = "a run's URL, JOB/BUILD_ID, a folder, a file, or - for standard input"
+
+func newAnalyzeCommand(shared *settings) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "analyze REF",
+		Aliases: []string{"analyse"},
+		Short:   "Say why a run failed",
+		Long:    "Say why a run failed: the root cause, its evidence, and what merely followed.\n\n" + refHelp,
+		Example: `  leadline analyze https://prow.k8s.io/view/gs/BUCKET/logs/JOB/BUILD_ID
+  leadline analyze JOB/BUILD_ID --history 20 -o issue
+  leadline analyze ./downloaded-run -o html > report.html
+  pbpaste | leadline analyze - -o json`,
+		Args: oneArgument(refArgument),
+	}
+	var names []string
+	for _, format := range lenses.Formats() {
+		names = append(names, format.Name)
+	}
+	output := outputFlag(cmd, names...)
+	runs := cmd.Flags().Int("history", 0, "compare with the `N` runs before this one")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *runs < 0 || *runs > earlier.MaxRuns {
+			return usagef("--history takes 0 to %d runs", earlier.MaxRuns)
+		}
+		made, err := analyze(cmd, shared, args[0], *runs)
+		if err != nil {
+			return err
+		}
+		format, _ := lenses.FormatNamed(output.value)
+		return format.Write(cmd.OutOrStdout(), made, viewOptions(cmd.OutOrStdout()))
+	}
+	return cmd
+}
+
+func analyze(cmd *cobra.Command, shared *settings, ref string, runs int) (*report.Report, error) {
+	reader, err := shared.reader()
+	if err != nil {
+		return nil, err
+	}
+	if runs > 0 {
+		reader.Store = shared.cache(reader.Analyzer)
+	}
+	status := startProgress(cmd.ErrOrStderr(), reader.Client)
+	defer status.stop()
+	input, err := openInput(cmd, reader.Client, ref, status)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = input.Close() }()
+	made, err := diagnose(cmd.Context(), reader, input)
+	if err != nil || runs == 0 {
+		return made, err
+	}
+	reader.Progress = status.countRuns
+	compared, err := withHistory(cmd.Context(), reader, input.Run, made, runs)
+	if err != nil {
+		// The diagnosis stands without it.
+		status.stop()
+		warn(cmd, "no history: "+err.Error())
+		return made, nil
+	}
+	return compared, nil
+}
+
+func openInput(cmd *cobra.Command, client *fetch.Client, ref string, status *progress) (*fetch.Input, error) {
+	if ref == "-" && isTerminal(cmd.InOrStdin()) {
+		warn(cmd, "reading standard input; paste the log, then press Ctrl-D")
+	}
+	input, err := client.Open(cmd.Context(), ref, cmd.InOrStdin())
+	if err == nil && input.Run != nil {
+		status.say("reading " + input.Run.Location)
+	}
+	return input, err
+}
+
+func diagnose(ctx context.Context, reader *earlier.Reader, input *fetch.Input) (made *report.Report, err error) {
+	switch {
+	case input.Run != nil:
+		return reader.Report(ctx, input.Run)
+	case input.Alone:
+		return reader.Analyzer.AnalyzeFile(ctx, input.FS, input.Log)
+	}
+	if made, err = reader.Analyzer.Analyze(ctx, input.FS); err == nil {
+		input.Stamp(&made.Run)
+	}
+	return made, err
+}
+
+// withHistory finds a downloaded run in the buckets by the name that its files give.
+func withHistory(ctx context.Context, reader *earlier.Reader, run *fetch.Run, made *report.Report, runs int) (*report.Report, error) {
+	if run == nil {
+		if made.Run.Job == "" || made.Run.BuildID == "" {
+			return nil, errors.New("the input does not name its job and build; give the run's URL or JOB/BUILD_ID")
+		}
+		var err error
+		if run, err = reader.Client.Resolve(ctx, fetch.Ref{Job: made.Run.Job, BuildID: made.Run.BuildID}); err != nil {
+			return nil, err
+		}
+	}
+	return reader.WithHistory(ctx, run, made, runs)
+}

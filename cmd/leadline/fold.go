@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/lenses"
+)
+
+func newFoldCommand(shared *settings) *cobra.Command {
+	return &cobra.Command{
+		Use:   "fold REF",
+		Short: "Print the build log with each loop replaced by its state transitions",
+		Long: "Print the build log with each loop replaced by its state transitions, and every\n" +
+			"other line kept. The URL of another log in a run folds that log.\n\n" + refHelp,
+		Example: `  leadline fold JOB/BUILD_ID | less
+  kubectl logs POD | leadline fold -`,
+		Args: oneArgument(refArgument),
+		RunE: func(cmd *cobra.Command, args []string) error { return fold(cmd, shared, args[0]) },
+	}
+}
+
+func fold(cmd *cobra.Command, shared *settings, ref string) error {
+	reader, err := shared.reader()
+	if err != nil {
+		return err
+	}
+	status := startProgress(cmd.ErrOrStderr(), reader.Client)
+	defer status.stop()
+	input, err := openInput(cmd, reader.Client, ref, status)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = input.Close() }()
+	out := lenses.NewFoldWriter(cmd.OutOrStdout(), viewOptions(cmd.OutOrStdout()))
+	err = reader.Analyzer.Fold(cmd.Context(), input.FS, input.Log, func(line report.LogLine) error {
+		status.stop()
+		return out.Line(line)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return explainMissingLog(cmd.Context(), reader.Analyzer, input)
+	}
+	return cmp.Or(err, out.Flush())
+}
+
+func explainMissingLog(ctx context.Context, a *analyzer.Analyzer, input *fetch.Input) error {
+	if made, err := a.Analyze(ctx, input.FS); err == nil && made.Run.Result == report.ResultRunning {
+		return fmt.Errorf("the run is still in progress, and Prow uploads %s when it ends; try again then", input.Log)
+	}
+	return fmt.Errorf("the run has no %s; `leadline analyze` reads what else it left", input.Log)
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/rules"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/earlier"
+)
+
+// settings are the flags that every command shares.
+type settings struct {
+	storage   fetch.Config
+	rulePaths []string
+	noRules   bool
+}
+
+func (s *settings) register(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringArrayVar(&s.storage.Buckets, "bucket", []string{fetch.DefaultBucket},
+		"look for runs in bucket `NAME[=DIR]`, or in the folder DIR in its place; repeatable")
+	flags.StringVar(&s.storage.DeckURL, "deck-url", fetch.DefaultDeckURL, "`URL` of Prow's Deck, for bare IDs and for links")
+	flags.StringVar(&s.storage.CredentialsFile, "gcs-credentials-file", "", "read storage with the credentials in `FILE`, not anonymously")
+	flags.BoolVar(&s.storage.DefaultCredentials, "gcs-default-credentials", false, "read storage with Google's application default credentials")
+	flags.StringArrayVar(&s.rulePaths, "rules", nil, "add the rules in the file or folder `PATH`; repeatable")
+	flags.BoolVar(&s.noRules, "no-rules", false, "use no rules, not even the built-in ones")
+}
+
+func (s *settings) client() (*fetch.Client, error) {
+	client, err := fetch.NewClient(s.storage)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return client, nil
+}
+
+// catalogue is nil with --no-rules.
+func (s *settings) catalogue() (*rules.Catalogue, error) {
+	if s.noRules && len(s.rulePaths) > 0 {
+		return nil, usagef("give --rules or --no-rules, not both")
+	}
+	if s.noRules {
+		return nil, nil
+	}
+	catalogue, err := rules.Load(s.rulePaths...)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return catalogue, nil
+}
+
+func (s *settings) analyzer() (*analyzer.Analyzer, error) {
+	catalogue, err := s.catalogue()
+	if err != nil {
+		return nil, err
+	}
+	return &analyzer.Analyzer{Rules: catalogue}, nil
+}
+
+// reader has no Store: only commands that read history ask for the cache.
+func (s *settings) reader() (*earlier.Reader, error) {
+	client, err := s.client()
+	if err != nil {
+		return nil, err
+	}
+	a, err := s.analyzer()
+	if err != nil {
+		return nil, err
+	}
+	return &earlier.Reader{Client: client, Analyzer: a}, nil
+}
+
+// cache is nil where a bucket is a local folder, which is quick to read and may be edited.
+func (s *settings) cache(a *analyzer.Analyzer) earlier.Store {
+	dir, err := os.UserCacheDir()
+	if err != nil || slices.ContainsFunc(s.storage.Buckets, func(spec string) bool { return strings.Contains(spec, "=") }) {
+		return nil
+	}
+	// Reports hold links to Deck, and an emulator's buckets have the real ones' names.
+	key := fmt.Sprintln(version(), a.Fingerprint(), s.storage.DeckURL, os.Getenv("STORAGE_EMULATOR_HOST"))
+	return earlier.OpenCache(filepath.Join(dir, "leadline", "reports"), key)
+}
+
+// choice is a flag that takes one of a few words, the first by default.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return "FORMAT" }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("want one of %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}
+
+func outputFlag(cmd *cobra.Command, formats ...string) *choice {
+	output := &choice{value: formats[0], allowed: formats}
+	cmd.Flags().VarP(output, "output", "o", "one of "+strings.Join(formats, ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
+	return output
+}
