@@ -15,7 +15,9 @@ type Options struct {
 	Color bool
 	// Width is the terminal's, in columns. At zero, text is neither wrapped nor shortened.
 	Width int
-	// Links is where quotes lead. Nil means ProwLinks with DefaultBuildLogLens.
+	// BuildLogLens is the position of the buildlog lens in Deck's configuration. Nil means DefaultBuildLogLens.
+	BuildLogLens *int
+	// Links is where quotes lead. Nil means to Prow.
 	Links Links
 }
 
@@ -31,6 +33,7 @@ func Formats() []Format {
 		{"text", Text},
 		{"json", JSON},
 		{"markdown", Markdown},
+		{"html", HTML},
 		{"issue", Issue},
 		{"junit", JUnit},
 	}

@@ -43,6 +43,9 @@ func (o Options) links(run report.Run) Links {
 	if o.Links != nil {
 		return o.Links
 	}
+	if o.BuildLogLens != nil {
+		return ProwLinks(run, *o.BuildLogLens)
+	}
 	return ProwLinks(run, DefaultBuildLogLens)
 }
 

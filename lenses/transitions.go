@@ -110,16 +110,13 @@ func mergeAlike(all []transition) []transition {
 		kind, reason string
 	}
 	var merged []transition
-	index := map[likeness]int{}
-	for _, t := range all {
+	for _, alike := range groupBy(all, func(t transition) likeness {
 		kind, name := splitSubject(t.subjects[0])
-		key := likeness{t.change, t.at.Round, cmp.Or(kind, name), t.reason}
-		if i, found := index[key]; found {
-			merged[i].subjects = append(merged[i].subjects, t.subjects...)
-			continue
-		}
-		index[key] = len(merged)
-		merged = append(merged, t)
+		return likeness{t.change, t.at.Round, cmp.Or(kind, name), t.reason}
+	}) {
+		first := alike[0]
+		first.subjects = each(alike, func(t transition) string { return t.subjects[0] })
+		merged = append(merged, first)
 	}
 	return merged
 }

@@ -1,0 +1,129 @@
+package lenses
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// shortQuote is the width of a quote that only leads to the one that matters.
+const shortQuote = 320
+
+//go:embed html/*.html
+var templateFiles embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"count": Count, "runName": RunName, "runDuration": runDuration, "when": when, "times": times,
+	"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
+	"findingSubjects": findingSubjects, "findingState": findingState, "pointerWhy": pointerWhy,
+	"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
+}).ParseFS(templateFiles, "html/*.html"))
+
+// HTML writes the report as one file that loads nothing else.
+func HTML(w io.Writer, r *report.Report, options Options) error {
+	return NewShell("", "").Write(w, joined(" · ", RunName(r.Run), "leadline"), func() error {
+		if _, err := io.WriteString(w, "<main>\n"); err != nil {
+			return err
+		}
+		if err := HTMLFragment(w, r, options); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, "</main>\n")
+		return err
+	})
+}
+
+// HTMLFragment writes the report for a page that a Shell surrounds.
+func HTMLFragment(w io.Writer, r *report.Report, options Options) error {
+	view := reportView{Report: r, links: options.links(r.Run)}
+	if passed(r) {
+		return templates.ExecuteTemplate(w, "passed", view)
+	}
+	// The copy leaves this page, so its links lead to Prow whatever this page's do.
+	var copied strings.Builder
+	if err := Markdown(&copied, r, Options{BuildLogLens: options.BuildLogLens}); err != nil {
+		return err
+	}
+	view.Markdown = copied.String()
+	for i, f := range r.Failures {
+		view.Causes = append(view.Causes, view.failure(f, verdict(r, i)))
+	}
+	for i := range r.Loops {
+		if t := newTimeline(&r.Loops[i], view.links); t.Decisive {
+			view.Timelines = append(view.Timelines, t)
+		} else {
+			view.OtherLoops = append(view.OtherLoops, t)
+		}
+	}
+	return templates.ExecuteTemplate(w, "report", view)
+}
+
+type reportView struct {
+	*report.Report
+	links                 Links
+	Markdown              string
+	Causes                []failureView
+	Timelines, OtherLoops []timeline
+}
+
+type failureView struct {
+	report.Failure
+	Sentence, Heading string
+	Links             []linkView
+	Quotes            []quote
+	Pointers          []pointerView
+	Failed, Unnamed   int
+}
+
+type linkView struct {
+	Summary string
+	Quote   quote
+}
+
+type quote struct{ Text, Place, Link string }
+
+type pointerView struct {
+	report.Pointer
+	Link string
+}
+
+func (v reportView) failure(f report.Failure, sentence string) failureView {
+	view := failureView{Failure: f, Sentence: sentence, Heading: evidenceHeading(f), Failed: failedTests(f), Unnamed: failedTests(f) - len(f.Tests)}
+	for i, link := range f.Chain {
+		q := v.Quote(link.Evidence)
+		if i < len(f.Chain)-1 {
+			q.Text = withoutMiddle(q.Text, shortQuote)
+		}
+		view.Links = append(view.Links, linkView{link.Summary, q})
+	}
+	for _, e := range furtherEvidence(f) {
+		view.Quotes = append(view.Quotes, v.Quote(e))
+	}
+	for _, p := range f.LookNext {
+		pointer := pointerView{Pointer: p}
+		if !p.Missing {
+			pointer.Link = v.links(p.Artifact, 0)
+		}
+		view.Pointers = append(view.Pointers, pointer)
+	}
+	return view
+}
+
+// Quote gives a piece of evidence its link.
+func (v reportView) Quote(e report.Evidence) quote {
+	return quote{printable(e.Text), place(e), v.links(e.Artifact, e.Line)}
+}
+
+// WithTests lists the failures that name tests.
+func (v reportView) WithTests() []failureView {
+	var found []failureView
+	for _, f := range v.Causes {
+		if len(f.Tests) > 0 {
+			found = append(found, f)
+		}
+	}
+	return found
+}

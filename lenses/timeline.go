@@ -1,0 +1,168 @@
+package lenses
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxBars is as many bars as a lane can tell apart. Beyond it, neighbours are drawn as one.
+	maxBars = 60
+	// sideRows is how many rows a lane lists in a loop that decided nothing. It keeps a page of twenty such loops small.
+	sideRows = 20
+	// decisiveRows covers every condition that a loop can hold.
+	decisiveRows = 1000
+	// tickGap keeps the axis's labels apart on a phone.
+	tickGap percent = 20
+	// labelledBar is the least width at which a bar has room for words.
+	labelledBar percent = 9
+)
+
+// timeline is a loop laid out for the template.
+type timeline struct {
+	*report.Loop
+	Extent string
+	Stages []stage
+	Ticks  []tick
+	Lanes  []lane
+	Legend []fate
+}
+
+// stage is a phase on a timeline.
+type stage struct {
+	extent
+	Number                 int
+	When, Summary, Ending  string
+	Rounds, Duration, Link string
+}
+
+type tick struct {
+	X    percent
+	Text string
+}
+
+type lane struct {
+	Fate         fate
+	Kind, Name   string
+	Members      int
+	Hidden, Bars []bar
+	Rows         []laneRow
+	RowsOmitted  int
+}
+
+type bar struct {
+	extent
+	Reason, Tip, Link string
+}
+
+// Labelled says whether there is room for words.
+func (e extent) Labelled() bool { return e.Width >= labelledBar }
+
+// laneRow is a span of a lone subject, or one member of a group.
+type laneRow struct {
+	When, What, Message, Link string
+	Line                      int
+}
+
+func newTimeline(loop *report.Loop, links Links) timeline {
+	t := timeline{Loop: loop, Extent: loopExtent(loop)}
+	across := newScale(loop)
+	link := func(m report.Moment) string { return links(loop.Artifact, m.Line) }
+	for i, phase := range loop.Phases {
+		s := stage{
+			extent: across.extent(phase.First, phase.Last), Number: i + 1, When: when(phase.First), Summary: phase.Summary,
+			Ending: phaseEnding(loop, i), Rounds: Count(phase.Rounds, "round"), Link: link(phase.First),
+		}
+		if seconds := phase.Last.Seconds - phase.First.Seconds; loop.Timed && seconds > 0 {
+			s.Duration = duration(seconds)
+		}
+		t.Stages = append(t.Stages, s)
+		if n := len(t.Ticks); n == 0 || (s.X >= t.Ticks[n-1].X+tickGap && s.X <= 100-2*tickGap) {
+			t.Ticks = append(t.Ticks, tick{s.X, s.When})
+		}
+	}
+	rows := sideRows
+	if loop.Decisive {
+		rows = decisiveRows
+	}
+	for _, members := range intoLanes(loop.Conditions) {
+		l := newLane(members, across, link)
+		l.Rows, l.RowsOmitted = firstOf(l.Rows, rows), max(0, len(l.Rows)-rows)
+		t.Lanes = append(t.Lanes, l)
+		t.Legend = append(t.Legend, l.Fate)
+		if len(l.Hidden) > 0 {
+			t.Legend = append(t.Legend, fateUnknown)
+		}
+	}
+	slices.Sort(t.Legend)
+	t.Legend = slices.Compact(t.Legend)
+	return t
+}
+
+func newLane(members []report.Condition, across scale, link func(report.Moment) string) lane {
+	l := lane{Fate: fateOf(members[0].Role, members[0].End), Members: len(members), Rows: laneRows(members, link)}
+	l.Kind, l.Name = laneTitle(members)
+	for _, span := range thinned(laneSpans(members, true)) {
+		l.Hidden = append(l.Hidden, bar{extent: across.extent(span.First, span.Last), Tip: "From " + when(span.First) + ": " + spanReason(span)})
+	}
+	for _, span := range thinned(laneSpans(members, false)) {
+		tip := joined("\n", "From "+when(span.First)+prefixed(": ", span.Reason), withoutMiddle(span.Message, shortQuote))
+		l.Bars = append(l.Bars, bar{across.extent(span.First, span.Last), span.Reason, tip, link(span.First)})
+	}
+	return l
+}
+
+// thinned joins neighbours until at most maxBars are left.
+func thinned(spans []report.Span) []report.Span {
+	if len(spans) <= maxBars {
+		return spans
+	}
+	var few []report.Span
+	for neighbours := range slices.Chunk(spans, (len(spans)+maxBars-1)/maxBars) {
+		span := neighbours[0]
+		span.Last = neighbours[len(neighbours)-1].Last
+		span.Reason = joined(", ", span.Reason, "on and off")
+		few = append(few, span)
+	}
+	return few
+}
+
+func spanReason(span report.Span) string {
+	if span.Hidden {
+		return "these rounds could not have shown it"
+	}
+	return span.Reason
+}
+
+func interval(first, last report.Moment) string {
+	switch {
+	case when(first) == when(last):
+		return when(first)
+	case first.Clock == "" && last.Clock == "":
+		return fmt.Sprintf("rounds %d–%d", first.Round, last.Round)
+	}
+	return when(first) + "–" + when(last)
+}
+
+func laneRows(members []report.Condition, link func(report.Moment) string) []laneRow {
+	var rows []laneRow
+	if len(members) == 1 {
+		for _, span := range members[0].Spans {
+			rows = append(rows, laneRow{interval(span.First, span.Last), spanReason(span), span.Message, link(span.First), span.First.Line})
+		}
+		return rows
+	}
+	for _, member := range members {
+		seen := slices.DeleteFunc(slices.Clone(member.Spans), func(s report.Span) bool { return s.Hidden })
+		if len(seen) == 0 {
+			continue
+		}
+		last := seen[len(seen)-1]
+		what := joined(": ", member.Subject, cmp.Or(member.Reason, last.Reason))
+		rows = append(rows, laneRow{interval(seen[0].First, last.Last), what, "", link(last.First), last.First.Line})
+	}
+	return rows
+}
