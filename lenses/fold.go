@@ -66,5 +66,9 @@ func (s *screen) transition(loop *report.Loop, t transition) {
 		{faint, "  " + whenColumn(loop, t.at) + padded(fmt.Sprintf("L%d", t.at.Line), len(fmt.Sprint(loop.Last.Line))+3)},
 		{styles[t.change], padded(t.change.String(), len("appeared  "))},
 	}
-	s.hanging(lead, span{normal, joined(": ", subjectList(t.subjects), t.reason)})
+	remark := span{style: faint}
+	if t.change == cleared {
+		remark.text = "(last seen here)"
+	}
+	s.hanging(lead, span{normal, joined(": ", subjectList(t.subjects), t.reason)}, remark)
 }

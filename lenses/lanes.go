@@ -3,6 +3,7 @@ package lenses
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -107,7 +108,7 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
-// laneTitle names a lane's subjects by what they share.
+// laneTitle names a lane's subjects by their group, or else by the first few.
 func laneTitle(members []report.Condition) (kind, name string) {
 	if len(members) == 1 {
 		return splitSubject(members[0].Subject)
@@ -120,7 +121,8 @@ func laneTitle(members []report.Condition) (kind, name string) {
 	}
 	kind = shared(kindOf)
 	_, group := splitSubject(shared(func(c report.Condition) string { return c.Group }))
-	return kind, cmp.Or(group, shared(func(c report.Condition) string { return c.Reason }), "various")
+	names := each(members, func(c report.Condition) string { return strings.TrimPrefix(c.Subject, kind+"/") })
+	return kind, cmp.Or(group, strings.Join(firstOf(names, namesShown), ", "))
 }
 
 // laneSpans merges the members' hidden, or visible, spans into ones that do not

@@ -13,7 +13,7 @@ import (
 // autolinked matches a word that GitHub would turn into a mention, a reference,
 // a link, an emoji or mathematics. It does so after reading backslash escapes,
 // so only a code span prevents it.
-var autolinked = regexp.MustCompile(`(?i)[@#$]|://|www\.|gh-\d|:[\w+-]+:|/(issues|pull|discussions)/\d`)
+var autolinked = regexp.MustCompile(`(?i)[@#$]|://|www\.|gh-\d|(^|[\W_]):[\w+-]+:|/(issues|pull|discussions)/\d`)
 
 // blockStart matches the start of a line that would be a command, a list or a rule, up to the character to escape.
 var blockStart = regexp.MustCompile(`^(\d*)([/+=:-]|[.)](?: |$))`)

@@ -30,8 +30,11 @@ function showTip({ target }) {
   const timeline = bar.closest(".timeline");
   const tip = timeline.querySelector(".tip");
   tip.textContent = bar.dataset.tip;
-  tip.style.top = `${bar.getBoundingClientRect().top - timeline.getBoundingClientRect().top - 4}px`;
   tip.hidden = false;
+  const at = bar.getBoundingClientRect();
+  const frame = timeline.getBoundingClientRect();
+  tip.style.top = `${at.top - frame.top - 4}px`;
+  tip.style.left = `${Math.min(at.left - frame.left, frame.width - tip.offsetWidth)}px`;
 }
 
 document.addEventListener("pointerover", showTip);

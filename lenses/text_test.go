@@ -1,0 +1,167 @@
+package lenses
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/google/go-cmp/cmp"
+	"github.com/joshdk/go-junit"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+func TestTextTellsTheStoryOnOneScreen(t *testing.T) {
+	got := render(t, "text", stuckCluster(), Options{Width: 100})
+	wantInOrder(t, got,
+		"FAILURE  e2e-example #42 after 20m21s", "The cluster never came up", "No test ran.", "networking · high confidence",
+		"Same failure in 3 of the last 7 runs.", "validation gave up", "build-log.txt:700",
+		"because the network plugin never started", "kubelet.log:41", "cni plugin not initialized",
+		"cause    Node cp-a: not ready since 10:01:40", "unknown  Machine worker-1", "not in this run's artifacts",
+		"60 rounds in 9m50s", "10:03:20  ×40  no change — STUCK",
+		"artifacts/junit.xml ends in the middle", "dump errors (×6)", "v1:0123456789ab", "up | Node control-plane | not ready")
+	if lines := strings.Count(got, "\n"); lines > 40 {
+		t.Errorf("the report takes %d lines", lines)
+	}
+}
+
+func TestTextKeepsToTheWidthAndTheEndOfAQuote(t *testing.T) {
+	r := stuckCluster()
+	r.Run.URL, r.History = "", nil
+	long := "the start " + strings.Repeat("wrapped: 超过配额 ", 50) + strings.Repeat("x", 200) + " the end"
+	r.Failures[0].Chain[1].Evidence.Text = long
+	for _, width := range []int{40, 80, 132} {
+		got := render(t, "text", r, Options{Width: width})
+		wantInOrder(t, got, "the start", "…", "end")
+		for line := range strings.Lines(got) {
+			if ansi.StringWidth(line) > width {
+				t.Errorf("wider than %d: %q", width, line)
+			}
+		}
+	}
+	wantInOrder(t, render(t, "text", r, Options{}), long)
+}
+
+func TestColorAddsNothingButColor(t *testing.T) {
+	plain := render(t, "text", stuckCluster(), Options{Width: 80})
+	colored := render(t, "text", stuckCluster(), Options{Width: 80, Color: true})
+	if colored == plain {
+		t.Error("there is no colour")
+	}
+	if diff := cmp.Diff(plain, ansi.Strip(colored)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTextCannotDriveTheTerminal(t *testing.T) {
+	got := render(t, "text", withText("a\x1b]0;title\x07\r\u009b2J\u202eb"), Options{Width: 80})
+	if i := strings.IndexFunc(got, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }); i >= 0 {
+		t.Errorf("control code at %q", got[i:])
+	}
+}
+
+func TestTextListsEveryFailure(t *testing.T) {
+	r := stuckCluster()
+	for i := 2; i <= 20; i++ {
+		r.Failures = append(r.Failures, report.Failure{Category: report.TestFailure, Summary: fmt.Sprintf("Test %d failed.", i)})
+	}
+	wantInOrder(t, render(t, "text", r, Options{}), "Failure 1 of 20: The cluster", "Failure 3 of 20: Test 3 failed.", "17 more failures", "Test 20 failed.")
+}
+
+func TestAPassIsOneLine(t *testing.T) {
+	r := withoutFailure(report.ResultSuccess, report.None, "The run passed.")
+	r.Loops, r.Noise = stuckCluster().Loops, stuckCluster().Noise
+	for _, format := range []string{"text", "markdown", "issue"} {
+		if got := render(t, format, r, Options{Width: 40}); strings.Count(got, "\n") != 1 || !strings.Contains(got, r.Summary) {
+			t.Errorf("%s: %q", format, got)
+		}
+	}
+}
+
+func TestARunInProgressIsNoPass(t *testing.T) {
+	got := render(t, "text", withoutFailure(report.ResultRunning, report.None, "The run has not finished."), Options{})
+	wantInOrder(t, got, "RUNNING", "The run has not finished.")
+}
+
+func TestJSONHoldsTheWholeReport(t *testing.T) {
+	var got report.Report
+	if err := json.Unmarshal([]byte(render(t, "json", stuckCluster(), Options{})), &got); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(stuckCluster(), &got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestJUnit(t *testing.T) {
+	for name, c := range map[string]struct {
+		report  *report.Report
+		status  junit.Status
+		message string
+	}{
+		"failure":     {stuckCluster(), junit.StatusFailed, stuckCluster().Summary},
+		"markup":      {withText("]]> <a> & \x1b"), junit.StatusFailed, "]]> <a> &"},
+		"pass":        {withoutFailure(report.ResultSuccess, report.None, "Passed."), junit.StatusPassed, ""},
+		"unexplained": {withoutFailure(report.ResultFailure, report.Unknown, "No log."), junit.StatusFailed, "No log."},
+		"undecided":   {withoutFailure(report.ResultUnknown, report.Unknown, "Not a log."), junit.StatusSkipped, "Not a log."},
+	} {
+		suites, err := junit.Ingest([]byte(render(t, "junit", c.report, Options{})))
+		if err != nil || len(suites) != 1 || suites[0].Name != "leadline" || len(suites[0].Tests) != max(1, len(c.report.Failures)) {
+			t.Fatalf("%s: %+v, %v", name, suites, err)
+		}
+		if got := suites[0].Tests[0]; got.Name != "Root cause" || got.Status != c.status || got.Message != c.message {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestFoldWriterReplacesALoopWithItsTransitions(t *testing.T) {
+	loop := validationLoop()
+	var out strings.Builder
+	folded := NewFoldWriter(&out, Options{})
+	for _, line := range []report.LogLine{
+		{Line: 99, Text: "\tbefore  "},
+		{Line: 100, Text: "round", Loop: &loop, Opens: true},
+		{Line: 101, Text: "a heartbeat"},
+		{Line: 102, Text: "round", Loop: &loop},
+		{Line: 700, Text: ""},
+	} {
+		if err := folded.Line(line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := folded.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	want := "\tbefore  " + `
+┃ kops validate cluster: 60 rounds in 9m50s, then failed (from line 100)
+┃ 10:00:00  ×10  API unreachable
+┃   10:00:00  L100  appeared  API server: timeout
+┃   10:01:20  L180  changed   API server: refused
+┃   10:01:30  L190  cleared   API server (last seen here)
+┃ 10:01:40  ×10  pods start
+┃   10:01:40  L200  appeared  Node cp-a: not ready
+┃   10:01:40  L200  appeared  Machine worker-1: not joined
+┃   10:01:40  L200  appeared  Pod agent-x, agent-y: pending
+┃   10:01:50  L210  appeared  Pod coredns-1: pending
+┃   10:01:50  L210  hidden    Machine worker-1
+┃   10:02:00  L220  hidden    Node cp-a
+┃   10:02:00  L220  cleared   Pod coredns-1 (last seen here)
+┃   10:02:10  L230  cleared   Pod agent-x, agent-y (last seen here)
+┃   10:02:30  L250  in sight  Node cp-a: not ready
+┃   10:03:10  L290  appeared  Pod coredns-1: pending
+┃ 10:03:20  ×40  no change — STUCK
+┃ At the end, as last seen:
+┃   10:09:50  L690  open      Node cp-a: not ready
+┃   10:09:50  L690  open      Pod coredns-1: pending
+┃   10:01:40  L200  unknown   Machine worker-1: not joined
+a heartbeat
+
+`
+	if diff := cmp.Diff(want, out.String()); diff != "" {
+		t.Error(diff)
+	}
+}
