@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+  <testsuites tests="3" disabled="0" errors="0" failures="1" time="1413.969">
+      <testsuite name="capa-e2e" tests="3" disabled="0" errors="0" failures="1" time="1413.969" skipped="1" timestamp="2026-12-11T09:33:08">
+          <properties>
+              <property name="SuiteSucceeded" value="false"></property>
+              <property name="SpecialSuiteFailureReason" value=""></property>
+          </properties>
+          <testcase name="[It] When testing MachineDeployment scale out/in Should successfully scale a MachineDeployment up and down upon changes to the MachineDeployment replica count" classname="capa-e2e" status="passed" time="522.819"></testcase>
+          <testcase name="[It] When following the Cluster API quick-start Should create a workload cluster" classname="capa-e2e" status="failed" time="1412.955">
+              <failure message="Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true" type="failed">[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 12/11/26 09:54:49.536&#xA;</failure>
+              <system-err>&gt; Enter [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-aws/test/e2e/quick_start.go:112 @ 12/11/26 09:33:09.411&#xA;STEP: Creating a namespace for hosting the &#34;quick-start&#34; test spec @ 12/11/26 09:33:09.902&#xA;INFO: Creating namespace quick-start-f84p5c&#xA;INFO: Creating the workload cluster with name &#34;quick-start-5bsh6h&#34; using the &#34;(default)&#34; template (Kubernetes v1.34.1, 1 control-plane machines, 1 worker machines)&#xA;INFO: Getting the cluster template yaml&#xA;INFO: Applying the cluster template yaml to the cluster&#xA;INFO: Waiting for the cluster infrastructure to be provisioned&#xA;STEP: Waiting for cluster to enter the provisioned phase @ 12/11/26 09:33:13.107&#xA;INFO: Waiting for control plane to be initialized&#xA;STEP: Waiting for one control plane node to exist @ 12/11/26 09:34:49.336&#xA;[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 12/11/26 09:54:49.536&#xA;&lt; Exit [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-aws/test/e2e/quick_start.go:112 @ 12/11/26 09:54:49.536 (23m32s)&#xA;STEP: Dumping logs from the &#34;quick-start-5bsh6h&#34; workload cluster @ 12/11/26 09:54:50.108&#xA;STEP: Dumping all the Cluster API resources in the &#34;quick-start-f84p5c&#34; namespace @ 12/11/26 09:54:50.655&#xA;STEP: Deleting cluster quick-start-f84p5c/quick-start-5bsh6h @ 12/11/26 09:54:51.163&#xA;STEP: Waiting for cluster quick-start-f84p5c/quick-start-5bsh6h to be deleted @ 12/11/26 09:54:51.805&#xA;STEP: Deleting namespace used for hosting the &#34;quick-start&#34; test spec @ 12/11/26 09:56:42.366&#xA;</system-err>
+          </testcase>
+          <testcase name="[It] [Slow] should work with an IPv6 primary address" classname="capa-e2e" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+      </testsuite>
+  </testsuites>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+  <testsuites tests="3" disabled="0" errors="0" failures="1" time="678.164">
+      <testsuite name="capi-e2e" tests="3" disabled="0" errors="0" failures="1" time="678.164" skipped="2" timestamp="2026-12-16T15:50:24">
+          <properties>
+              <property name="SuiteSucceeded" value="false"></property>
+              <property name="SpecialSuiteFailureReason" value=""></property>
+          </properties>
+          <testcase name="[It] When following the Cluster API quick-start Should create a workload cluster" classname="capi-e2e" status="failed" time="675.513">
+              <failure message="Timed out after 300.001s.&#xA;Timed out waiting for 1 nodes to be created for MachineDeployment quick-start-gt8vjw/quick-start-tjrw8h-md-0&#xA;Expected&#xA;    &lt;int&gt;: 0&#xA;to equal&#xA;    &lt;int&gt;: 1" type="failed">[FAILED] Timed out after 300.001s.&#xA;Timed out waiting for 1 nodes to be created for MachineDeployment quick-start-gt8vjw/quick-start-tjrw8h-md-0&#xA;Expected&#xA;    &lt;int&gt;: 0&#xA;to equal&#xA;    &lt;int&gt;: 1&#xA;In [It] at: /home/prow/go/src/sigs.k8s.io/cluster-api/test/framework/machinedeployment_helpers.go:131 @ 12/16/26 15:59:49.722&#xA;</failure>
+              <system-out>Failed to get logs for Machine quick-start-tjrw8h-md-0-lx5tt-jkkhl, Cluster quick-start-gt8vjw/quick-start-tjrw8h: exit status 2</system-out>
+              <system-err>&gt; Enter [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api/test/e2e/quick_start.go:112 @ 12/16/26 15:50:27.058&#xA;STEP: Creating a namespace for hosting the &#34;quick-start&#34; test spec @ 12/16/26 15:50:27.645&#xA;INFO: Creating namespace quick-start-gt8vjw&#xA;INFO: Creating the workload cluster with name &#34;quick-start-tjrw8h&#34; using the &#34;(default)&#34; template (Kubernetes v1.34.1, 1 control-plane machines, 1 worker machines)&#xA;INFO: Getting the cluster template yaml&#xA;INFO: Applying the cluster template yaml to the cluster&#xA;INFO: Waiting for the cluster infrastructure to be provisioned&#xA;STEP: Waiting for cluster to enter the provisioned phase @ 12/16/26 15:50:30.83&#xA;INFO: Waiting for control plane to be initialized&#xA;STEP: Waiting for one control plane node to exist @ 12/16/26 15:52:07.161&#xA;INFO: Waiting for control plane to be ready&#xA;STEP: Waiting for the control plane to be ready @ 12/16/26 15:54:18.37&#xA;INFO: Waiting for the machine deployments to be provisioned&#xA;STEP: Waiting for the workload nodes to exist @ 12/16/26 15:54:49.648&#xA;[FAILED] Timed out after 300.001s.&#xA;Timed out waiting for 1 nodes to be created for MachineDeployment quick-start-gt8vjw/quick-start-tjrw8h-md-0&#xA;Expected&#xA;    &lt;int&gt;: 0&#xA;to equal&#xA;    &lt;int&gt;: 1&#xA;In [It] at: /home/prow/go/src/sigs.k8s.io/cluster-api/test/framework/machinedeployment_helpers.go:131 @ 12/16/26 15:59:49.722&#xA;&lt; Exit [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api/test/e2e/quick_start.go:112 @ 12/16/26 15:59:49.722 (11m15s)&#xA;STEP: Dumping logs from the &#34;quick-start-tjrw8h&#34; workload cluster @ 12/16/26 15:59:50.329&#xA;STEP: Dumping all the Cluster API resources in the &#34;quick-start-gt8vjw&#34; namespace @ 12/16/26 15:59:50.832&#xA;STEP: Deleting cluster quick-start-gt8vjw/quick-start-tjrw8h @ 12/16/26 15:59:51.356&#xA;STEP: Waiting for cluster quick-start-gt8vjw/quick-start-tjrw8h to be deleted @ 12/16/26 15:59:51.994&#xA;STEP: Deleting namespace used for hosting the &#34;quick-start&#34; test spec @ 12/16/26 16:01:42.57&#xA;</system-err>
+          </testcase>
+          <testcase name="[It] [Slow] should work with an IPv6 primary address" classname="capi-e2e" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+          <testcase name="[It] [Slow] should survive a restart of the kubelet" classname="capi-e2e" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+      </testsuite>
+  </testsuites>

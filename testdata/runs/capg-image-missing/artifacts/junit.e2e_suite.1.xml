@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+  <testsuites tests="2" disabled="0" errors="0" failures="1" time="1414.925">
+      <testsuite name="capg-e2e" tests="2" disabled="0" errors="0" failures="1" time="1414.925" skipped="1" timestamp="2026-10-04T11:48:16">
+          <properties>
+              <property name="SuiteSucceeded" value="false"></property>
+              <property name="SpecialSuiteFailureReason" value=""></property>
+          </properties>
+          <testcase name="[It] When following the Cluster API quick-start Should create a workload cluster" classname="capg-e2e" status="failed" time="1413.466">
+              <failure message="Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true" type="failed">[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 10/04/26 12:09:57.768&#xA;</failure>
+              <system-err>&gt; Enter [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-gcp/test/e2e/quick_start.go:112 @ 10/04/26 11:48:17.465&#xA;STEP: Creating a namespace for hosting the &#34;quick-start&#34; test spec @ 10/04/26 11:48:18.1&#xA;INFO: Creating namespace quick-start-fw5dhj&#xA;INFO: Creating the workload cluster with name &#34;quick-start-zbj9wm&#34; using the &#34;(default)&#34; template (Kubernetes v1.34.1, 1 control-plane machines, 1 worker machines)&#xA;INFO: Getting the cluster template yaml&#xA;INFO: Applying the cluster template yaml to the cluster&#xA;INFO: Waiting for the cluster infrastructure to be provisioned&#xA;STEP: Waiting for cluster to enter the provisioned phase @ 10/04/26 11:48:21.469&#xA;INFO: Waiting for control plane to be initialized&#xA;STEP: Waiting for one control plane node to exist @ 10/04/26 11:49:57.625&#xA;[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 10/04/26 12:09:57.768&#xA;&lt; Exit [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-gcp/test/e2e/quick_start.go:112 @ 10/04/26 12:09:57.768 (23m33s)&#xA;STEP: Dumping logs from the &#34;quick-start-zbj9wm&#34; workload cluster @ 10/04/26 12:09:58.443&#xA;STEP: Dumping all the Cluster API resources in the &#34;quick-start-fw5dhj&#34; namespace @ 10/04/26 12:09:59.086&#xA;STEP: Deleting cluster quick-start-fw5dhj/quick-start-zbj9wm @ 10/04/26 12:09:59.556&#xA;STEP: Waiting for cluster quick-start-fw5dhj/quick-start-zbj9wm to be deleted @ 10/04/26 12:10:00.219&#xA;STEP: Deleting namespace used for hosting the &#34;quick-start&#34; test spec @ 10/04/26 12:11:50.931&#xA;</system-err>
+          </testcase>
+          <testcase name="[It] [Slow] should work with an IPv6 primary address" classname="capg-e2e" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+      </testsuite>
+  </testsuites>

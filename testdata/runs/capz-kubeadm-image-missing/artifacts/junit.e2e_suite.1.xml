@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+  <testsuites tests="2" disabled="0" errors="0" failures="1" time="1415.501">
+      <testsuite name="capz-e2e" tests="2" disabled="0" errors="0" failures="1" time="1415.501" skipped="1" timestamp="2026-12-05T10:19:47">
+          <properties>
+              <property name="SuiteSucceeded" value="false"></property>
+              <property name="SpecialSuiteFailureReason" value=""></property>
+          </properties>
+          <testcase name="[It] When following the Cluster API quick-start Should create a workload cluster" classname="capz-e2e" status="failed" time="1414.256">
+              <failure message="Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true" type="failed">[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 12/05/26 10:41:29.687&#xA;</failure>
+              <system-out>Failed to get logs for Machine quick-start-fdfbwl-control-plane-n9l24, Cluster quick-start-trst5h/quick-start-fdfbwl: dialing host 198.51.100.210:22: ssh: handshake failed: EOF</system-out>
+              <system-err>&gt; Enter [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-azure/test/e2e/quick_start.go:112 @ 12/05/26 10:19:48.587&#xA;STEP: Creating a namespace for hosting the &#34;quick-start&#34; test spec @ 12/05/26 10:19:49.192&#xA;INFO: Creating namespace quick-start-trst5h&#xA;INFO: Creating the workload cluster with name &#34;quick-start-fdfbwl&#34; using the &#34;(default)&#34; template (Kubernetes v1.34.1, 1 control-plane machines, 1 worker machines)&#xA;INFO: Getting the cluster template yaml&#xA;INFO: Applying the cluster template yaml to the cluster&#xA;INFO: Waiting for the cluster infrastructure to be provisioned&#xA;STEP: Waiting for cluster to enter the provisioned phase @ 12/05/26 10:19:52.843&#xA;INFO: Waiting for control plane to be initialized&#xA;STEP: Waiting for one control plane node to exist @ 12/05/26 10:21:29.451&#xA;[FAILED] Timed out after 1200.001s.&#xA;No Control Plane machines came into existence. &#xA;Expected&#xA;    &lt;bool&gt;: false&#xA;to be true&#xA;In [It] at: /home/prow/go/pkg/mod/sigs.k8s.io/cluster-api/test@v1.10.4/framework/controlplane_helpers.go:154 @ 12/05/26 10:41:29.687&#xA;&lt; Exit [It] Should create a workload cluster - /home/prow/go/src/sigs.k8s.io/cluster-api-provider-azure/test/e2e/quick_start.go:112 @ 12/05/26 10:41:29.687 (23m34s)&#xA;STEP: Dumping logs from the &#34;quick-start-fdfbwl&#34; workload cluster @ 12/05/26 10:41:30.336&#xA;STEP: Dumping all the Cluster API resources in the &#34;quick-start-trst5h&#34; namespace @ 12/05/26 10:41:31.004&#xA;STEP: Deleting cluster quick-start-trst5h/quick-start-fdfbwl @ 12/05/26 10:41:31.577&#xA;STEP: Waiting for cluster quick-start-trst5h/quick-start-fdfbwl to be deleted @ 12/05/26 10:41:32.264&#xA;STEP: Deleting namespace used for hosting the &#34;quick-start&#34; test spec @ 12/05/26 10:43:22.843&#xA;</system-err>
+          </testcase>
+          <testcase name="[It] [Slow] should work with an IPv6 primary address" classname="capz-e2e" status="skipped" time="0">
+              <skipped message="skipped"></skipped>
+          </testcase>
+      </testsuite>
+  </testsuites>

@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?><testsuite name="kubetest2" failures="1" tests="2" time="388.156">
+    <testcase name="Up" classname="kubetest2" time="326.938">
+        <failure>exit status 1</failure>
+    </testcase>
+    <testcase name="Down" classname="kubetest2" time="61.218"></testcase>
+</testsuite>
