@@ -159,3 +159,6 @@ func inflate(content io.Reader) (io.Reader, error) {
 	}
 	return content, nil
 }
+
+// IsFlaw says whether err is about the file itself, and not about the storage.
+func IsFlaw(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is(err, ErrDamaged) }
