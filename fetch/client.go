@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"slices"
@@ -77,12 +76,12 @@ func NewClient(config Config) (*Client, error) {
 		return nil, err
 	}
 	c.transport = newTransport(cmp.Or(config.StallTimeout, DefaultStallTimeout))
-	authorized, err := authorize(c.transport, config)
+	authorized, err := authorizedClient(c.transport, config)
 	if err != nil {
 		return nil, err
 	}
 	c.storage = sync.OnceValues(func() (*storage.Client, error) {
-		return newStorageClient(context.Background(), &http.Client{Transport: authorized})
+		return newStorageClient(context.Background(), authorized)
 	})
 	return c, nil
 }

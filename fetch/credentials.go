@@ -1,53 +1,52 @@
 package fetch
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 
+	"cloud.google.com/go/auth"
+	"cloud.google.com/go/auth/credentials"
+	"cloud.google.com/go/auth/httptransport"
 	"cloud.google.com/go/storage"
-	"google.golang.org/api/option"
-	htransport "google.golang.org/api/transport/http"
 )
 
-// authorize adds read-only credentials to base if the configuration asks for
+// authorizedClient has read-only credentials if the configuration asks for
 // them. Otherwise none are looked for: the search probes the network.
-func authorize(base http.RoundTripper, config Config) (http.RoundTripper, error) {
+func authorizedClient(base http.RoundTripper, config Config) (*http.Client, error) {
+	client := &http.Client{Transport: base}
 	if !config.Private() {
-		return base, nil
+		return client, nil
 	}
-	if config.CredentialsFile != "" && config.DefaultCredentials {
-		return nil, errors.New("give --gcs-credentials-file or --gcs-default-credentials, not both")
-	}
-	options := []option.ClientOption{option.WithScopes(storage.ScopeReadOnly), option.WithTelemetryDisabled()}
-	if config.CredentialsFile != "" {
-		key, err := readCredentials(config.CredentialsFile)
-		if err != nil {
-			return nil, fmt.Errorf("--gcs-credentials-file: %w", err)
-		}
-		options = append(options, key)
-	}
-	authorized, err := htransport.NewTransport(context.Background(), base, options...)
+	found, err := loadCredentials(config, &credentials.DetectOptions{
+		Scopes: []string{storage.ScopeReadOnly},
+		Client: &http.Client{Transport: base},
+	})
 	if err != nil {
-		return nil, fmt.Errorf("loading storage credentials: %w", err)
+		return nil, fmt.Errorf("storage credentials: %w", err)
 	}
-	return authorized, nil
+	return client, httptransport.AddAuthorizationMiddleware(client, found)
 }
 
-// readCredentials accepts whichever type of credentials the file declares, since its operator chose it.
-func readCredentials(name string) (option.ClientOption, error) {
-	data, err := os.ReadFile(name)
+func loadCredentials(config Config, options *credentials.DetectOptions) (*auth.Credentials, error) {
+	if config.CredentialsFile == "" {
+		return credentials.DetectDefault(options)
+	}
+	if config.DefaultCredentials {
+		return nil, errors.New("give --gcs-credentials-file or --gcs-default-credentials, not both")
+	}
+	data, err := os.ReadFile(config.CredentialsFile)
 	if err != nil {
 		return nil, err
 	}
+	// Whichever type the file declares is accepted, since the user chose the file.
 	var key struct {
-		Type option.CredentialsType `json:"type"`
+		Type credentials.CredType `json:"type"`
 	}
 	if json.Unmarshal(data, &key) != nil || key.Type == "" {
-		return nil, fmt.Errorf("%s is not a Google credentials file, which is JSON with a \"type\"", name)
+		return nil, fmt.Errorf("%s is not a Google credentials file, which is JSON with a \"type\"", config.CredentialsFile)
 	}
-	return option.WithAuthCredentialsJSON(key.Type, data), nil
+	return credentials.NewCredentialsFromJSON(key.Type, data, options)
 }

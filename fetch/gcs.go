@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"cloud.google.com/go/auth"
 	"cloud.google.com/go/storage"
 	"github.com/googleapis/gax-go/v2"
 	"google.golang.org/api/googleapi"
@@ -97,6 +98,9 @@ func (b *gcsBucket) explain(ctx context.Context, object string, err error) error
 	}
 	if errors.Is(err, storage.ErrBucketNotExist) {
 		return errorf(ErrNotFound, "no such bucket: gs://%s; check its spelling", b.name())
+	}
+	if refusal, ok := errors.AsType[*auth.Error](err); ok && refusal.Response != nil && !refusal.Temporary() {
+		return errorf(ErrDenied, "access denied: Google refused the storage credentials (HTTP %d); renew them", refusal.Response.StatusCode)
 	}
 	reason := err.Error()
 	if api, ok := errors.AsType[*googleapi.Error](err); ok {
