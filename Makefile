@@ -3,8 +3,9 @@ export CGO_ENABLED := 0
 TAGS := -tags disable_grpc_modules
 
 FUZZTIME ?= 2m
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint fuzz clean
+.PHONY: build test lint fuzz dist clean
 
 build:
 	go build $(TAGS) -o bin/leadline ./cmd/leadline
@@ -24,6 +25,9 @@ fuzz:
 			go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$dir"; \
 		done; \
 	done
+
+dist:
+	.ci/dist $(PLATFORMS)
 
 clean:
 	rm -rf bin dist

@@ -75,8 +75,9 @@ func startFaultyRun(t *testing.T) (*gcstest.Server, FS) {
 
 func TestBriefFaultIsRetried(t *testing.T) {
 	for name, fault := range passingFaults {
+		server, files := startFaultyRun(t)
 		t.Run(name, func(t *testing.T) {
-			server, files := startFaultyRun(t)
+			t.Parallel()
 			server.Use(firstTimes(1, fault))
 			wantFile(t, files, buildLog, longLog)
 			server.Use(firstTimes(1, fault))
@@ -98,8 +99,9 @@ func wantFault(t *testing.T, err error) {
 
 func TestLastingFaultEndsInAnError(t *testing.T) {
 	for name, fault := range passingFaults {
+		server, files := startFaultyRun(t)
 		t.Run(name, func(t *testing.T) {
-			server, files := startFaultyRun(t)
+			t.Parallel()
 			server.Use(fault)
 			_, err := fs.ReadFile(files, buildLog)
 			wantFault(t, err)

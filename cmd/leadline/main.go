@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -69,12 +70,15 @@ not be read; 2 for wrong usage.`,
 	return root
 }
 
-// version is the tag or commit that the go command stamped on the binary.
+// release is set by `make dist`, to the version in the archive's name.
+var release string
+
+// version is the release, or else the tag or commit that the go command stamped on the binary.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
 	}
-	return "(devel)"
+	return release
 }
 
 // usageError is a fault in flags or arguments that shows only once a command runs.

@@ -99,7 +99,9 @@ func Delay(latency time.Duration) Middleware {
 
 // Status answers every request with an error.
 func Status(code int) Middleware {
-	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { http.Error(w, http.StatusText(code), code) }
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		http.Error(w, http.StatusText(code), code)
+	}
 }
 
 // TakeRequests returns the requests since it was last called.
