@@ -15,14 +15,25 @@ func (c comparison) summary(h *report.History, first report.Run) string {
 	switch {
 	case h.Runs == 0:
 		return "No earlier run to compare with."
+	case !slices.ContainsFunc(c.earlier, decided):
+		return "No earlier run passed or failed, so there is none to compare with."
 	case c.signature == "":
-		text = fmt.Sprintf("No cause to compare, but the job failed in %s", ofTheLast(len(filter(c.earlier, Earlier.failed)), h.Runs))
+		text = "No cause to compare; the job failed in " + ofTheLast(len(filter(c.earlier, Earlier.failed)), h.Runs)
 	case h.Verdict == report.New:
 		text = "New failure: not seen in " + theLast(h.Runs)
 	default:
 		text = "Same failure in " + ofTheLast(h.Matching, h.Runs) + c.since(h.Verdict, first)
 	}
-	return text + "; " + c.passClause(h.Verdict, first) + "."
+	switch pass, passed := c.lastPass(); {
+	case passed:
+		return text + "; " + c.passClause(h.Verdict, pass, first) + "."
+	case h.Runs > 1:
+		return text + "; no pass among them."
+	case h.Matching == 0 && c.signature != "":
+		return text + ", which did not pass."
+	default:
+		return text + "."
+	}
 }
 
 func (c comparison) since(verdict report.Verdict, first report.Run) string {
@@ -44,11 +55,8 @@ func (c comparison) since(verdict report.Verdict, first report.Run) string {
 	return ", " + strings.Join(words, " ")
 }
 
-func (c comparison) passClause(verdict report.Verdict, first report.Run) string {
-	pass, passed := c.lastPass()
+func (c comparison) passClause(verdict report.Verdict, pass, first report.Run) string {
 	switch {
-	case !passed:
-		return "no pass among them"
 	case !c.hasOnset(verdict) || !isCommit(pass.BaseSHA) || !isCommit(first.BaseSHA):
 		return strings.TrimSuffix("last pass in build "+pass.BuildID+" on "+c.day(pass), " on ")
 	case pass.BaseSHA == first.BaseSHA:
@@ -78,11 +86,8 @@ func theLast(runs int) string {
 }
 
 func ofTheLast(some, runs int) string {
-	if some == 1 && runs == 1 {
-		return theLast(runs)
-	}
 	if runs == 1 {
-		return "0 of 1 earlier runs"
+		return fmt.Sprintf("%d of 1 earlier run", some)
 	}
 	return fmt.Sprintf("%d of %s", some, theLast(runs))
 }
