@@ -50,6 +50,9 @@ type Run struct {
 	URL      string `json:"url,omitempty"`
 }
 
+// Final is false while a later analysis may differ. Without Prow's word that a run ended, its log may be partial.
+func (r Run) Final() bool { return !r.Incomplete && !r.Finished.IsZero() }
+
 // Pull is a pull request at the head commit that was tested.
 type Pull struct {
 	Number int    `json:"number"`

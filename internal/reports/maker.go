@@ -14,6 +14,7 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/earlier"
 	"github.com/leadline-ci/leadline/internal/metrics"
 	"github.com/leadline-ci/leadline/internal/store"
 )
@@ -34,10 +35,12 @@ type Maker struct {
 	// Lifetime ends the analyses in flight, which outlive whoever asked first.
 	Lifetime context.Context
 	Analyzer Analyzer
-	Runs     *fetch.Client
-	Store    *store.Store
-	Metrics  *metrics.Metrics
-	Log      *slog.Logger
+	// Earlier reads a job's other runs. Maker gives it its Store.
+	Earlier earlier.Reader
+	Runs    *fetch.Client
+	Store   *store.Store
+	Metrics *metrics.Metrics
+	Log     *slog.Logger
 
 	flights singleflight.Group
 }
@@ -55,7 +58,7 @@ func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, erro
 }
 
 func (m *Maker) current(stored store.Stored) bool {
-	return stored.Report != nil && stored.Fingerprint == m.Analyzer.Fingerprint() && !stored.Report.Run.Incomplete
+	return stored.Report != nil && stored.Fingerprint == m.Analyzer.Fingerprint() && stored.Report.Run.Final()
 }
 
 // lookUp finds a stored report, current or not, without asking storage or Deck.
@@ -84,7 +87,7 @@ func (m *Maker) lookUp(ctx context.Context, ref fetch.Ref) (store.Stored, error)
 // renew reads the run from storage. An outdated report stands where the run's files have expired.
 func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored) (*report.Report, error) {
 	// A revived pod leaves its UUID's first run unfinished for good, so Deck is asked where that went.
-	if old := outdated.Report; old != nil && (ref.UUID == "" || !old.Run.Incomplete) {
+	if old := outdated.Report; old != nil && (ref.UUID == "" || old.Run.Final()) {
 		var err error
 		if ref, err = fetch.ParseRef(old.Run.Location); err != nil {
 			return nil, err
@@ -93,7 +96,7 @@ func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored)
 	run, err := m.Runs.Resolve(ctx, ref)
 	switch {
 	case err == nil:
-		return m.ReportOf(ctx, run)
+		return m.share(ctx, run)
 	case outdated.Report != nil && ref.UUID != "":
 		return m.renew(ctx, fetch.Ref{}, outdated)
 	case outdated.Report != nil && errors.Is(err, fetch.ErrNotFound):
@@ -104,8 +107,8 @@ func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored)
 	}
 }
 
-// ReportOf returns the report of a run that is known to exist.
-func (m *Maker) ReportOf(ctx context.Context, run *fetch.Run) (*report.Report, error) {
+// share joins the one analysis of a run, however each caller named it.
+func (m *Maker) share(ctx context.Context, run *fetch.Run) (*report.Report, error) {
 	flight := m.flights.DoChan(run.Location, func() (any, error) { return m.produce(run) })
 	select {
 	case <-ctx.Done():
@@ -134,13 +137,20 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 	}
 	took := time.Since(start)
 	run.Stamp(&r.Run)
-	if err := m.Store.Save(m.Lifetime, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()}); err != nil {
+	if err := m.save(m.Lifetime, r); err != nil {
 		return nil, err
 	}
 	m.Metrics.AnalysisSeconds.Observe(took.Seconds())
-	m.Metrics.Reports.WithLabelValues(string(r.Category)).Inc()
 	m.Log.Info("analysed", "run", run.Location, "result", r.Run.Result, "category", r.Category, "seconds", took.Seconds())
 	return r, nil
+}
+
+func (m *Maker) save(ctx context.Context, r *report.Report) error {
+	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()}); err != nil {
+		return err
+	}
+	m.Metrics.Reports.WithLabelValues(string(r.Category)).Inc()
+	return nil
 }
 
 // guard bounds the reading of a run in time, and keeps a panic to that run.

@@ -3,6 +3,7 @@ package reports
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	concurrentQueries = 4
 	// MaxQueries counts the runs being read for queries and those waiting for their turn.
 	MaxQueries = 32
+	// MaxHistoryRuns bounds what one query can make the service read.
+	MaxHistoryRuns = 100
 	// keepOutcome is how long the outcome of a slow query waits for whoever was told to ask again.
 	keepOutcome = time.Minute
 )
@@ -40,7 +43,7 @@ type Queries struct {
 
 	admitted, reading *semaphore.Weighted
 	flights           singleflight.Group
-	// outcomes holds a singleflight.Result for each fetch.Ref whose query was answered with ErrPending.
+	// outcomes holds a singleflight.Result for each key whose query was answered with ErrPending.
 	// The store cannot stand in for it: it has no errors, and an unfinished run's report is never current.
 	outcomes sync.Map
 }
@@ -66,7 +69,10 @@ func (q *Queries) Report(ctx context.Context, reference string) (*report.Report,
 	}
 	r := stored.Report
 	if !q.maker.current(stored) {
-		if r, err = q.await(ctx, ref, stored); err != nil {
+		r, err = await(ctx, q, "report "+ref.String(), func(ctx context.Context) (*report.Report, error) {
+			return q.maker.renew(ctx, ref, stored)
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -76,22 +82,37 @@ func (q *Queries) Report(ctx context.Context, reference string) (*report.Report,
 	return r, nil
 }
 
-func (q *Queries) await(ctx context.Context, ref fetch.Ref, outdated store.Stored) (*report.Report, error) {
-	if kept, ok := q.outcomes.LoadAndDelete(ref); ok {
+// JobHistory reads a job's latest runs from the bucket, passes included, as `leadline history` does.
+func (q *Queries) JobHistory(ctx context.Context, job string, runs int) (*report.JobHistory, error) {
+	runs = min(max(runs, 1), MaxHistoryRuns)
+	return await(ctx, q, fmt.Sprintf("history %d %s", runs, job), func(ctx context.Context) (h *report.JobHistory, err error) {
+		err = q.maker.guard(ctx, job, func(ctx context.Context) (err error) {
+			h, err = q.maker.earlier().Job(ctx, job, runs)
+			return err
+		})
+		return h, err
+	})
+}
+
+// await shares one call of read among those who ask for key, and lets it go on when they stop waiting.
+func await[T any](ctx context.Context, q *Queries, key string, read func(context.Context) (*T, error)) (*T, error) {
+	if kept, ok := q.outcomes.LoadAndDelete(key); ok {
 		result := kept.(*singleflight.Result)
-		return result.Val.(*report.Report), result.Err
+		return result.Val.(*T), result.Err
 	}
-	flight := q.flights.DoChan(ref.String(), func() (any, error) {
-		start := time.Now()
-		var r *report.Report
+	start := time.Now()
+	flight := q.flights.DoChan(key, func() (any, error) {
+		var value *T
 		err := q.admit(q.maker.Lifetime, func() (err error) {
-			r, err = q.maker.renew(q.maker.Lifetime, ref, outdated)
+			value, err = read(q.maker.Lifetime)
 			return err
 		})
 		if time.Since(start) >= q.patience {
-			q.keep(ref, &singleflight.Result{Val: r, Err: err})
+			outcome := &singleflight.Result{Val: value, Err: err}
+			q.outcomes.Store(key, outcome)
+			time.AfterFunc(keepOutcome, func() { q.outcomes.CompareAndDelete(key, outcome) })
 		}
-		return r, err
+		return value, err
 	})
 	select {
 	case <-ctx.Done():
@@ -99,14 +120,9 @@ func (q *Queries) await(ctx context.Context, ref fetch.Ref, outdated store.Store
 	case <-time.After(q.patience):
 		return nil, ErrPending
 	case result := <-flight:
-		q.outcomes.Delete(ref)
-		return result.Val.(*report.Report), result.Err
+		q.outcomes.Delete(key)
+		return result.Val.(*T), result.Err
 	}
-}
-
-func (q *Queries) keep(ref fetch.Ref, outcome *singleflight.Result) {
-	q.outcomes.Store(ref, outcome)
-	time.AfterFunc(keepOutcome, func() { q.outcomes.CompareAndDelete(ref, outcome) })
 }
 
 // admit runs read in its turn, or refuses at once when too many wait.

@@ -22,28 +22,27 @@ type Stored struct {
 	Fingerprint string
 }
 
-// Save stores a report under its run's location, in place of any earlier one and its history.
+// Save stores a report under its run's location, in place of any earlier one. The exception
+// is a final report by the same analyzer, which may have gained its history while this one was made.
 func (s *Store) Save(ctx context.Context, stored Stored) error {
-	bare := *stored.Report
-	bare.History = nil
-	body, err := json.Marshal(&bare)
+	body, err := json.Marshal(stored.Report)
 	if err != nil {
 		return err
 	}
 	return s.Update(ctx, func(tx Tx) error {
-		if err := tx.saveRun(ctx, &bare, time.Now()); err != nil {
+		if saved, err := tx.saveRun(ctx, stored, time.Now()); err != nil || !saved {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO reports (location, format, fingerprint, body) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (location) DO UPDATE SET format = $2, fingerprint = $3, body = $4, history = NULL`,
-			text(bare.Run.Location), format, stored.Fingerprint, string(body))
+			ON CONFLICT (location) DO UPDATE SET format = $2, fingerprint = $3, body = $4`,
+			text(stored.Report.Run.Location), format, stored.Fingerprint, string(body))
 		return err
 	})
 }
 
-func (tx Tx) saveRun(ctx context.Context, r *report.Report, now time.Time) error {
-	run := r.Run
+func (tx Tx) saveRun(ctx context.Context, stored Stored, now time.Time) (saved bool, err error) {
+	r, run := stored.Report, stored.Report.Run
 	// The job wrote these times, and one in the future would top every list for good.
 	ranAt := max(0, min(cmp.Or(run.Started, run.Finished, now).Unix(), now.Unix()))
 	var pull int
@@ -54,40 +53,53 @@ func (tx Tx) saveRun(ctx context.Context, r *report.Report, now time.Time) error
 	if len(r.Failures) > 0 && run.Result != report.ResultAborted && run.Result != report.ResultRunning {
 		root = r.Failures[0]
 	}
-	var scope string
+	var scope, settledBy string
 	if root.Generic {
-		scope = run.Job
+		// A run outside Prow's layout may have no job, and is then like no other.
+		scope = cmp.Or(run.Job, run.Location)
 	}
-	_, err := tx.ExecContext(ctx, `
+	if run.Final() {
+		settledBy = stored.Fingerprint
+	}
+	return changedRows(tx.ExecContext(ctx, `
 		INSERT INTO runs (location, job, build_id, uuid, pull, result, category, summary,
-			signature, signature_key, scope, ran_at, day, analyzed_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+			signature, signature_key, scope, ran_at, day, analyzed_at, settled_by)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 		ON CONFLICT (location) DO UPDATE SET uuid = $4, pull = $5, result = $6, category = $7, summary = $8,
-			signature = $9, signature_key = $10, scope = $11, ran_at = $12, day = $13, analyzed_at = $14`,
+			signature = $9, signature_key = $10, scope = $11, ran_at = $12, day = $13, analyzed_at = $14, settled_by = $15
+		WHERE runs.settled_by <> $16`,
 		text(run.Location), text(run.Job), text(run.BuildID), text(run.UUID), pull, text(run.Result), text(r.Category),
-		text(r.Summary), text(root.Signature), text(root.SignatureKey), text(scope), ranAt, ranAt/secondsPerDay, now.Unix())
-	return err
+		text(r.Summary), text(root.Signature), text(root.SignatureKey), text(scope), ranAt, ranAt/secondsPerDay, now.Unix(),
+		settledBy, stored.Fingerprint))
 }
 
-// SaveHistory adds the history of stored.Report to the stored report, unless another analyzer has replaced that.
+func changedRows(result sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0, err
+}
+
+// SaveHistory stores a report that has gained its history, unless another analyzer has replaced the one that it came from.
 func (s *Store) SaveHistory(ctx context.Context, stored Stored) error {
-	history, err := json.Marshal(stored.Report.History)
+	body, err := json.Marshal(stored.Report)
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `UPDATE reports SET history = $3 WHERE location = $1 AND fingerprint = $2`,
-		text(stored.Report.Run.Location), stored.Fingerprint, string(history))
+	return s.exec(ctx, `UPDATE reports SET body = $3 WHERE location = $1 AND fingerprint = $2`,
+		text(stored.Report.Run.Location), stored.Fingerprint, string(body))
 }
 
 // Load returns the report of the run at a gs:// location, or ErrNotFound.
 func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 	var (
-		stored        Stored
-		version       int
-		body, history []byte
+		stored  Stored
+		version int
+		body    []byte
 	)
-	err := s.reader.QueryRowContext(ctx, `SELECT format, fingerprint, body, history FROM reports WHERE location = $1`,
-		text(location)).Scan(&version, &stored.Fingerprint, &body, &history)
+	err := s.reader.QueryRowContext(ctx, `SELECT format, fingerprint, body FROM reports WHERE location = $1`,
+		text(location)).Scan(&version, &stored.Fingerprint, &body)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return Stored{}, ErrNotFound
@@ -99,11 +111,6 @@ func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 	}
 	if err := json.Unmarshal(body, &stored.Report); err != nil {
 		return Stored{}, fmt.Errorf("decoding the report of %s: %w", location, err)
-	}
-	if history != nil {
-		if err := json.Unmarshal(history, &stored.Report.History); err != nil {
-			return Stored{}, fmt.Errorf("decoding the history of %s: %w", location, err)
-		}
 	}
 	return stored, nil
 }

@@ -17,7 +17,8 @@ CREATE TABLE runs (
     scope         TEXT NOT NULL,    -- the job, when the signature is generic; else empty
     ran_at        BIGINT NOT NULL,
     day           BIGINT NOT NULL,  -- ran_at, in whole days
-    analyzed_at   BIGINT NOT NULL
+    analyzed_at   BIGINT NOT NULL,
+    settled_by    TEXT NOT NULL     -- the analyzer's fingerprint, if it saw the whole run; else empty
 );
 CREATE INDEX runs_by_build_id ON runs (build_id);
 CREATE INDEX runs_by_uuid ON runs (uuid);
@@ -29,10 +30,9 @@ CREATE INDEX runs_by_cause ON runs (signature, scope, day, job, ran_at);
 
 CREATE TABLE reports (
     location    TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
-    format      INTEGER NOT NULL,   -- how body and history are encoded
+    format      INTEGER NOT NULL,   -- how body is encoded
     fingerprint TEXT NOT NULL,      -- of the analyzer and its rules
-    body        TEXT NOT NULL,
-    history     TEXT
+    body        TEXT NOT NULL
 );
 
 -- revision counts the changes that a pull request's comment has to catch up with.
@@ -60,12 +60,11 @@ CREATE TABLE checks (
 CREATE INDEX checks_by_location ON checks (location);
 
 CREATE TABLE watched (
-    bucket   TEXT NOT NULL,
-    job      TEXT NOT NULL,
+    folder   TEXT NOT NULL, -- gs://BUCKET/DIR of the job
     build_id TEXT NOT NULL,
     seen_at  BIGINT NOT NULL,
     done     BOOLEAN NOT NULL,
-    PRIMARY KEY (bucket, job, build_id)
+    PRIMARY KEY (folder, build_id)
 );
 
 CREATE TABLE replicas (

@@ -1,0 +1,59 @@
+package reports
+
+import (
+	"context"
+	"errors"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/earlier"
+	"github.com/leadline-ci/leadline/internal/store"
+)
+
+// NeedsHistory reports whether AddHistory has anything to add to r.
+func NeedsHistory(r *report.Report) bool {
+	return r.History == nil && r.Run.Final() && r.Category != report.None
+}
+
+// AddHistory compares the run that ref names with up to n before it, and stores the result in its report.
+func (m *Maker) AddHistory(ctx context.Context, ref fetch.Ref, n int) error {
+	r, err := m.Report(ctx, ref)
+	if err != nil || !NeedsHistory(r) {
+		return err
+	}
+	err = m.guard(ctx, ref.String(), func(ctx context.Context) error {
+		run, err := m.Runs.Locate(ctx, ref)
+		if err == nil {
+			r, err = m.earlier().WithHistory(ctx, run, r, n)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return m.Store.SaveHistory(ctx, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()})
+}
+
+func (m *Maker) earlier() *earlier.Reader {
+	reader := m.Earlier
+	reader.Store = currentReports{m}
+	return &reader
+}
+
+// currentReports is the database as an earlier.Store.
+type currentReports struct{ maker *Maker }
+
+func (c currentReports) Load(ctx context.Context, location string) (*report.Report, error) {
+	stored, err := c.maker.Store.Load(ctx, location)
+	if c.maker.current(stored) {
+		return stored.Report, nil
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return nil, err
+}
+
+func (c currentReports) Save(ctx context.Context, r *report.Report) error {
+	return c.maker.save(ctx, r)
+}

@@ -1,0 +1,109 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/github"
+)
+
+// State is how far a run has come. It only ever rises, so events may repeat and arrive in any order.
+// The numbers are stored.
+type State int
+
+// The states.
+const (
+	// Undecided is a run that has started or was aborted.
+	Undecided State = 0
+	Failed    State = 1
+	// GivenUp is a failed run for whose artifacts we no longer wait.
+	GivenUp State = 2
+	// Passed outranks Failed because /override turns a run's failed status into a success.
+	Passed State = 3
+)
+
+// Check is one run of a job on a commit of a pull request.
+type Check struct {
+	Pull     github.PullRequest
+	SHA      string
+	Job      string
+	BuildID  string
+	Location string
+	State    State
+}
+
+// Record stores a check, and reports whether that is news. The result of a run
+// is no news once a later run of its job has started on the same commit.
+func (tx Tx) Record(ctx context.Context, check Check) (news bool, err error) {
+	pr := check.Pull
+	// This also locks the pull request's row, so that replicas take turns.
+	_, err = tx.ExecContext(ctx, `
+		INSERT INTO pulls (org, repo, number, revision, updated_at) VALUES ($1, $2, $3, 0, $4)
+		ON CONFLICT (org, repo, number) DO UPDATE SET updated_at = $4`, pr.Org, pr.Repo, pr.Number, time.Now().Unix())
+	if err != nil {
+		return false, err
+	}
+	known, err := checksOf(ctx, tx, pr, "AND sha = $4 AND job = $5", text(check.SHA), text(check.Job))
+	if err != nil || slices.ContainsFunc(known, func(other Check) bool { return fetch.CompareBuildIDs(other.BuildID, check.BuildID) > 0 }) {
+		return false, err
+	}
+	return changedRows(tx.ExecContext(ctx, `
+		INSERT INTO checks (org, repo, number, location, sha, job, build_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (org, repo, number, location) DO UPDATE SET state = $8 WHERE checks.state < $8`,
+		pr.Org, pr.Repo, pr.Number, text(check.Location), text(check.SHA), text(check.Job), check.BuildID, int(check.State)))
+}
+
+// GiveUp moves the failed checks of a run to GivenUp.
+func (s *Store) GiveUp(ctx context.Context, location string) error {
+	return s.exec(ctx, `UPDATE checks SET state = $3 WHERE location = $1 AND state = $2`, text(location), int(Failed), int(GivenUp))
+}
+
+// Checks returns those of a pull request, on any commit, with each job's newest run before its older ones.
+func (s *Store) Checks(ctx context.Context, pr github.PullRequest) ([]Check, error) {
+	return checksOf(ctx, s.reader, pr, "ORDER BY length(build_id) DESC, build_id DESC")
+}
+
+func checksOf(ctx context.Context, db querier, pr github.PullRequest, rest string, args ...any) ([]Check, error) {
+	return collect(ctx, db, func(rows *sql.Rows, c *Check) error {
+		c.Pull = pr
+		return rows.Scan(&c.SHA, &c.Job, &c.BuildID, &c.Location, &c.State)
+	}, `SELECT sha, job, build_id, location, state FROM checks WHERE org = $1 AND repo = $2 AND number = $3 `+rest,
+		append([]any{pr.Org, pr.Repo, pr.Number}, args...)...)
+}
+
+// PullsFailedBy returns the pull requests on which the run at location is known to have failed.
+func (s *Store) PullsFailedBy(ctx context.Context, location string) ([]github.PullRequest, error) {
+	return collect(ctx, s.reader, func(rows *sql.Rows, pr *github.PullRequest) error { return rows.Scan(&pr.Org, &pr.Repo, &pr.Number) },
+		`SELECT org, repo, number FROM checks WHERE location = $1 AND state IN ($2, $3)`, text(location), int(Failed), int(GivenUp))
+}
+
+const onePull = ` WHERE org = $1 AND repo = $2 AND number = $3`
+
+// Revise notes that a pull request's comment may be out of date.
+func (tx Tx) Revise(ctx context.Context, pr github.PullRequest) error {
+	_, err := tx.ExecContext(ctx, `UPDATE pulls SET revision = revision + 1`+onePull, pr.Org, pr.Repo, pr.Number)
+	return err
+}
+
+// Revision counts the calls of Revise.
+func (s *Store) Revision(ctx context.Context, pr github.PullRequest) (revision int64, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT coalesce(max(revision), 0) FROM pulls`+onePull, pr.Org, pr.Repo, pr.Number).Scan(&revision)
+	return revision, unavailable(err)
+}
+
+// RevisedSince reports whether a pull request has moved past a revision. If it
+// has not, it cannot until the transaction ends.
+func (tx Tx) RevisedSince(ctx context.Context, pr github.PullRequest, revision int64) (bool, error) {
+	// An update that changes nothing is the row lock that both databases have.
+	now, err := collect(ctx, tx, func(rows *sql.Rows, n *int64) error { return rows.Scan(n) },
+		`UPDATE pulls SET revision = revision`+onePull+` RETURNING revision`, pr.Org, pr.Repo, pr.Number)
+	return len(now) > 0 && now[0] != revision, err
+}
+
+// PrunePulls forgets the checks of pull requests that have had no run since a time.
+func (s *Store) PrunePulls(ctx context.Context, before time.Time) error {
+	return s.exec(ctx, `DELETE FROM pulls WHERE updated_at < $1`, before.Unix())
+}
