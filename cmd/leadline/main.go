@@ -66,6 +66,7 @@ not be read; 2 for wrong usage.`,
 		newFoldCommand(shared),
 		newHistoryCommand(shared),
 		newRulesCommand(shared),
+		newServeCommand(shared),
 	)
 	return root
 }

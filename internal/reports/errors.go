@@ -48,8 +48,3 @@ func Explain(err error) (status int, message string) {
 	// Any other error may name the operator's files or hosts.
 	return http.StatusInternalServerError, "internal error; the service's log has the details"
 }
-
-// StorageFault reports whether storage or Deck failed, which says nothing about the run.
-func StorageFault(err error) bool {
-	return errors.Is(err, fetch.ErrUnavailable) || errors.Is(err, fetch.ErrDenied)
-}

@@ -31,7 +31,7 @@ func (m *Maker) AddHistory(ctx context.Context, ref fetch.Ref, n int) error {
 	if err != nil {
 		return err
 	}
-	return m.Store.SaveHistory(ctx, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()})
+	return m.Store.SaveHistory(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()})
 }
 
 func (m *Maker) earlier() *earlier.Reader {

@@ -57,8 +57,11 @@ func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, erro
 	return m.renew(ctx, ref, stored)
 }
 
+// fingerprint covers all that a report depends on besides its run. Its links lead to Deck.
+func (m *Maker) fingerprint() string { return m.Analyzer.Fingerprint() + " " + m.Runs.DeckURL() }
+
 func (m *Maker) current(stored store.Stored) bool {
-	return stored.Report != nil && stored.Fingerprint == m.Analyzer.Fingerprint() && stored.Report.Run.Final()
+	return stored.Report != nil && stored.Fingerprint == m.fingerprint() && stored.Report.Run.Final()
 }
 
 // lookUp finds a stored report, current or not, without asking storage or Deck.
@@ -102,7 +105,7 @@ func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored)
 	case outdated.Report != nil && errors.Is(err, fetch.ErrNotFound):
 		return outdated.Report, nil
 	default:
-		m.count(err)
+		m.CountFault(err)
 		return nil, err
 	}
 }
@@ -146,7 +149,7 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 }
 
 func (m *Maker) save(ctx context.Context, r *report.Report) error {
-	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.Analyzer.Fingerprint()}); err != nil {
+	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()}); err != nil {
 		return err
 	}
 	m.Metrics.Reports.WithLabelValues(string(r.Category)).Inc()
@@ -167,12 +170,13 @@ func (m *Maker) guard(ctx context.Context, location string, read func(context.Co
 	if err = read(ctx); err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	m.count(err)
+	m.CountFault(err)
 	return err
 }
 
-func (m *Maker) count(err error) {
-	if StorageFault(err) {
+// CountFault counts err if it is a failure of storage or Deck.
+func (m *Maker) CountFault(err error) {
+	if errors.Is(err, fetch.ErrUnavailable) || errors.Is(err, fetch.ErrDenied) {
 		m.Metrics.StorageErrors.Inc()
 	}
 }

@@ -35,19 +35,24 @@ type Check struct {
 	State    State
 }
 
+func (c Check) supersededBy(other Check) bool {
+	return other.Job == c.Job && fetch.CompareBuildIDs(other.BuildID, c.BuildID) > 0
+}
+
 // Record stores a check, and reports whether that is news. The result of a run
 // is no news once a later run of its job has started on the same commit.
 func (tx Tx) Record(ctx context.Context, check Check) (news bool, err error) {
 	pr := check.Pull
 	// This also locks the pull request's row, so that replicas take turns.
 	_, err = tx.ExecContext(ctx, `
-		INSERT INTO pulls (org, repo, number, revision, updated_at) VALUES ($1, $2, $3, 0, $4)
-		ON CONFLICT (org, repo, number) DO UPDATE SET updated_at = $4`, pr.Org, pr.Repo, pr.Number, time.Now().Unix())
+		INSERT INTO pulls (org, repo, number, revision, updated_at, ever_failed) VALUES ($1, $2, $3, 0, $4, $5)
+		ON CONFLICT (org, repo, number) DO UPDATE SET updated_at = $4, ever_failed = pulls.ever_failed OR $5`,
+		pr.Org, pr.Repo, pr.Number, time.Now().Unix(), check.State == Failed)
 	if err != nil {
 		return false, err
 	}
-	known, err := checksOf(ctx, tx, pr, "AND sha = $4 AND job = $5", text(check.SHA), text(check.Job))
-	if err != nil || slices.ContainsFunc(known, func(other Check) bool { return fetch.CompareBuildIDs(other.BuildID, check.BuildID) > 0 }) {
+	known, err := checksOf(ctx, tx, pr, check.SHA)
+	if err != nil || slices.ContainsFunc(known, check.supersededBy) {
 		return false, err
 	}
 	return changedRows(tx.ExecContext(ctx, `
@@ -61,17 +66,23 @@ func (s *Store) GiveUp(ctx context.Context, location string) error {
 	return s.exec(ctx, `UPDATE checks SET state = $3 WHERE location = $1 AND state = $2`, text(location), int(Failed), int(GivenUp))
 }
 
-// Checks returns those of a pull request, on any commit, with each job's newest run before its older ones.
-func (s *Store) Checks(ctx context.Context, pr github.PullRequest) ([]Check, error) {
-	return checksOf(ctx, s.reader, pr, "ORDER BY length(build_id) DESC, build_id DESC")
+// Checks returns those on one commit of a pull request, newest run first.
+func (s *Store) Checks(ctx context.Context, pr github.PullRequest, sha string) ([]Check, error) {
+	return checksOf(ctx, s.reader, pr, sha)
 }
 
-func checksOf(ctx context.Context, db querier, pr github.PullRequest, rest string, args ...any) ([]Check, error) {
+func checksOf(ctx context.Context, db querier, pr github.PullRequest, sha string) ([]Check, error) {
 	return collect(ctx, db, func(rows *sql.Rows, c *Check) error {
-		c.Pull = pr
-		return rows.Scan(&c.SHA, &c.Job, &c.BuildID, &c.Location, &c.State)
-	}, `SELECT sha, job, build_id, location, state FROM checks WHERE org = $1 AND repo = $2 AND number = $3 `+rest,
-		append([]any{pr.Org, pr.Repo, pr.Number}, args...)...)
+		c.Pull, c.SHA = pr, sha
+		return rows.Scan(&c.Job, &c.BuildID, &c.Location, &c.State)
+	}, `SELECT job, build_id, location, state FROM checks`+onePull+` AND sha = $4 ORDER BY length(build_id) DESC, build_id DESC`,
+		pr.Org, pr.Repo, pr.Number, text(sha))
+}
+
+// EverFailed reports whether a failure was ever recorded on a pull request.
+func (s *Store) EverFailed(ctx context.Context, pr github.PullRequest) (failed bool, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM pulls`+onePull+` AND ever_failed)`, pr.Org, pr.Repo, pr.Number).Scan(&failed)
+	return failed, unavailable(err)
 }
 
 // PullsFailedBy returns the pull requests on which the run at location is known to have failed.
@@ -104,6 +115,10 @@ func (tx Tx) RevisedSince(ctx context.Context, pr github.PullRequest, revision i
 }
 
 // PrunePulls forgets the checks of pull requests that have had no run since a time.
+// One that ever failed keeps its own row: it may have a comment, which a pass must still find.
 func (s *Store) PrunePulls(ctx context.Context, before time.Time) error {
-	return s.exec(ctx, `DELETE FROM pulls WHERE updated_at < $1`, before.Unix())
+	if err := s.exec(ctx, `DELETE FROM pulls WHERE updated_at < $1 AND NOT ever_failed`, before.Unix()); err != nil {
+		return err
+	}
+	return s.exec(ctx, `DELETE FROM checks WHERE (org, repo, number) IN (SELECT org, repo, number FROM pulls WHERE updated_at < $1)`, before.Unix())
 }

@@ -37,9 +37,10 @@ var (
 const (
 	// sqliteReaders bounds memory: each connection has a page cache of its own.
 	sqliteReaders = 4
-	// postgresConnections lets five replicas fit PostgreSQL's default of 100.
-	postgresConnections = 16
-	connectTimeout      = 10 * time.Second
+	// With one for the queue's notifications, five replicas fit PostgreSQL's default of 100 connections.
+	postgresWriters = 10
+	postgresReaders = 6
+	connectTimeout  = 10 * time.Second
 	// migrationLock names a PostgreSQL advisory lock: "leadline" in ASCII.
 	migrationLock = 0x6c6561646c696e65
 )
@@ -79,10 +80,14 @@ func (s *Store) sqlitePool(path string, size int, options string) (*sql.DB, erro
 	if err != nil {
 		return nil, err
 	}
+	return s.pool(db, size), nil
+}
+
+func (s *Store) pool(db *sql.DB, size int) *sql.DB {
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	s.closers = append(s.closers, db.Close)
-	return db, nil
+	return db
 }
 
 // lockFile keeps other processes out until Close, or until this one dies. An open
@@ -111,11 +116,8 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	db := stdlib.OpenDB(*config.ConnConfig)
-	db.SetMaxOpenConns(postgresConnections)
-	db.SetMaxIdleConns(postgresConnections)
-	s.writer, s.reader = db, db
-	s.closers = append(s.closers, db.Close)
+	s.writer = s.pool(stdlib.OpenDB(*config.ConnConfig), postgresWriters)
+	s.reader = s.pool(stdlib.OpenDB(*config.ConnConfig), postgresReaders)
 
 	config.MaxConns = 1
 	listener, err := pgxpool.NewWithConfig(ctx, config)
@@ -123,7 +125,7 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 		return err
 	}
 	s.closers = append(s.closers, func() error { listener.Close(); return nil })
-	s.driver = riverdatabasesql.NewWithPgxListener(db, listener)
+	s.driver = riverdatabasesql.NewWithPgxListener(s.writer, listener)
 
 	// Replicas start together. The transaction only holds the lock that makes them take turns.
 	return s.transact(ctx, func(tx Tx) error {

@@ -29,8 +29,7 @@ func unavailable(err error) error {
 
 // Store is a database. It is safe for concurrent use.
 type Store struct {
-	// SQLite takes one writer at a time, so it gets a pool of one and a second
-	// pool for readers. On PostgreSQL they are the same pool.
+	// Two pools, so that no flood of queries keeps an event from being written.
 	writer, reader *sql.DB
 	driver         riverdriver.Driver[*sql.Tx]
 	shared         bool

@@ -33,7 +33,6 @@ func (tx Tx) Watch(ctx context.Context, folder string, run WatchedRun) error {
 }
 
 // Unwatch forgets a run.
-func (tx Tx) Unwatch(ctx context.Context, folder, buildID string) error {
-	_, err := tx.ExecContext(ctx, `DELETE FROM watched WHERE folder = $1 AND build_id = $2`, folder, buildID)
-	return err
+func (s *Store) Unwatch(ctx context.Context, folder, buildID string) error {
+	return s.exec(ctx, `DELETE FROM watched WHERE folder = $1 AND build_id = $2`, folder, buildID)
 }

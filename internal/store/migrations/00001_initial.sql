@@ -37,11 +37,12 @@ CREATE TABLE reports (
 
 -- revision counts the changes that a pull request's comment has to catch up with.
 CREATE TABLE pulls (
-    org        TEXT NOT NULL,
-    repo       TEXT NOT NULL,
-    number     BIGINT NOT NULL,
-    revision   BIGINT NOT NULL,
-    updated_at BIGINT NOT NULL,
+    org         TEXT NOT NULL,
+    repo        TEXT NOT NULL,
+    number      BIGINT NOT NULL,
+    revision    BIGINT NOT NULL,
+    updated_at  BIGINT NOT NULL,
+    ever_failed BOOLEAN NOT NULL,
     PRIMARY KEY (org, repo, number)
 );
 

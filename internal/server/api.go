@@ -1,0 +1,92 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/gorilla/mux"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/internal/reports"
+	"github.com/leadline-ci/leadline/internal/store"
+)
+
+const defaultHistoryRuns = 20
+
+func (s *Server) mountAPI(router *mux.Router) {
+	for path, handler := range s.apiRoutes() {
+		router.Handle("/api/v1"+path, handler).Methods(http.MethodGet, http.MethodHead)
+	}
+}
+
+func (s *Server) apiRoutes() map[string]http.Handler {
+	return map[string]http.Handler{
+		"/jobs/{id}": query(s, func(r *http.Request) (*report.Report, error) {
+			return s.Queries.Report(r.Context(), mux.Vars(r)["id"])
+		}),
+		"/jobs/{job}/{id}": query(s, func(r *http.Request) (*report.Report, error) {
+			return s.Queries.Report(r.Context(), mux.Vars(r)["job"]+"/"+mux.Vars(r)["id"])
+		}),
+		"/report": query(s, func(r *http.Request) (*report.Report, error) {
+			return s.Queries.Report(r.Context(), r.URL.Query().Get("ref"))
+		}),
+		"/runs":          query(s, s.runs),
+		"/history/{job}": query(s, s.jobHistory),
+		"/overview": query(s, func(r *http.Request) (store.Overview, error) {
+			return s.Queries.Overview(r.Context())
+		}),
+		"/overview/{job}": query(s, func(r *http.Request) (store.JobOverview, error) {
+			return s.Queries.Job(r.Context(), mux.Vars(r)["job"])
+		}),
+		"/signatures/{signature}": query(s, func(r *http.Request) (store.SignatureOverview, error) {
+			return s.Queries.Signature(r.Context(), mux.Vars(r)["signature"], r.URL.Query().Get("job"))
+		}),
+	}
+}
+
+func query[T any](s *Server, answer func(*http.Request) (T, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := answer(r)
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		writeJSON(w, http.StatusOK, body)
+	})
+}
+
+func (s *Server) runs(r *http.Request) (store.RunPage, error) {
+	values := r.URL.Query()
+	filter := store.RunFilter{Job: values.Get("job"), Category: report.Category(values.Get("category")), Signature: values.Get("signature")}
+	if filter.Category != "" && !slices.Contains(report.Categories(), filter.Category) {
+		return store.RunPage{}, refuse(http.StatusBadRequest, fmt.Sprintf("category must be one of %v", report.Categories()))
+	}
+	var err error
+	if filter.Page, err = number(r, "page", 1, store.MaxPage); err != nil {
+		return store.RunPage{}, err
+	}
+	return s.Queries.Runs(r.Context(), filter)
+}
+
+func (s *Server) jobHistory(r *http.Request) (*report.JobHistory, error) {
+	runs, err := number(r, "runs", defaultHistoryRuns, reports.MaxHistoryRuns)
+	if err != nil {
+		return nil, err
+	}
+	return s.Queries.JobHistory(r.Context(), mux.Vars(r)["job"], runs)
+}
+
+// number reads a query parameter that counts from 1.
+func number(r *http.Request, name string, fallback, most int) (int, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > most {
+		return 0, refuse(http.StatusBadRequest, fmt.Sprintf("%s must be a number from 1 to %d", name, most))
+	}
+	return n, nil
+}

@@ -1,0 +1,101 @@
+package worker
+
+import (
+	"context"
+
+	"github.com/riverqueue/river"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/reports"
+	"github.com/leadline-ci/leadline/internal/store"
+)
+
+type analyzeArgs struct {
+	Location string `json:"location"`
+}
+
+func (analyzeArgs) Kind() string                 { return "analyze" }
+func (analyzeArgs) InsertOpts() river.InsertOpts { return once(analyzeQueue) }
+
+func (w *Worker) analyze(ctx context.Context, task *river.Job[analyzeArgs]) error {
+	ref, err := fetch.ParseRef(task.Args.Location)
+	if err != nil {
+		return err
+	}
+	r, err := w.Report(ctx, ref)
+	if err != nil {
+		return err
+	}
+	if r.Run.Incomplete {
+		return errNotYet
+	}
+	if w.wantsHistory(r) {
+		return w.announce(ctx, task.Args.Location, historyArgs{Location: task.Args.Location, Announce: true})
+	}
+	return w.announce(ctx, task.Args.Location)
+}
+
+// abandonAnalysis lets a comment say what it can of a run that was never all there.
+func (w *Worker) abandonAnalysis(ctx context.Context, task *river.Job[analyzeArgs]) error {
+	if err := w.Store.GiveUp(ctx, task.Args.Location); err != nil {
+		return err
+	}
+	return w.announce(ctx, task.Args.Location)
+}
+
+// announce revises the comments that cover a run, and queues any further tasks with that.
+func (w *Worker) announce(ctx context.Context, location string, further ...river.JobArgs) error {
+	pulls, err := w.Store.PullsFailedBy(ctx, location)
+	if err != nil || len(pulls)+len(further) == 0 {
+		return err
+	}
+	return w.Store.Update(ctx, func(tx store.Tx) error {
+		for _, pr := range pulls {
+			if err := w.revise(ctx, tx, pr); err != nil {
+				return err
+			}
+		}
+		return w.enqueue(ctx, tx, further...)
+	})
+}
+
+type historyArgs struct {
+	Location string `json:"location"`
+	// Announce is false when a query asked, since a query never posts.
+	Announce bool `json:"announce"`
+}
+
+func (historyArgs) Kind() string { return "history" }
+
+// InsertOpts puts a person who is looking at a report before the comments that are already up.
+func (a historyArgs) InsertOpts() river.InsertOpts {
+	options := once(historyQueue)
+	if a.Announce {
+		options.Priority = river.PriorityDefault + 1
+	}
+	return options
+}
+
+// RequestHistory queues the reading of a report's history, if it lacks one.
+func (w *Worker) RequestHistory(ctx context.Context, r *report.Report) error {
+	if !w.wantsHistory(r) {
+		return nil
+	}
+	return w.accept(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, historyArgs{Location: r.Run.Location}) })
+}
+
+func (w *Worker) wantsHistory(r *report.Report) bool {
+	return w.config.History > 0 && reports.NeedsHistory(r)
+}
+
+func (w *Worker) addHistory(ctx context.Context, task *river.Job[historyArgs]) error {
+	ref, err := fetch.ParseRef(task.Args.Location)
+	if err != nil {
+		return err
+	}
+	if err := w.AddHistory(ctx, ref, w.config.History); err != nil || !task.Args.Announce {
+		return err
+	}
+	return w.announce(ctx, task.Args.Location)
+}
