@@ -151,7 +151,9 @@ func TestOtherBranchesAreLeftOut(t *testing.T) {
 func TestOnePullRequestBlamesNoBranchCommits(t *testing.T) {
 	runs := presubmits(".AA", "211")
 	runs[2].Run.BaseSHA = "01dba5e"
-	if h := compareNewest(runs); h.CompareURL != "" || strings.Contains(h.Summary, "01dba5e") {
+	const want = "Same failure in 1 of the last 2 runs, only on this pull request since 1 February; " +
+		"last pass in build 1 of another pull request on 1 February."
+	if h := compareNewest(runs); h.CompareURL != "" || h.Summary != want {
 		t.Errorf("%+v", h)
 	}
 }

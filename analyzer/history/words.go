@@ -39,6 +39,9 @@ func (c comparison) summary(h *report.History, first report.Run) string {
 func (c comparison) since(verdict report.Verdict, first report.Run) string {
 	var words []string
 	switch {
+	case pullOf(c.run) != 0 && !slices.ContainsFunc(filter(c.earlier, c.matches), c.onOtherPull):
+		// Passes between them are mostly of other code, and no sign of a flake.
+		words = append(words, "only on this pull request")
 	case verdict == report.Intermittent:
 		words = append(words, "on and off")
 	case len(c.streaks()[0]) < len(filter(c.earlier, c.matches)):
@@ -58,12 +61,23 @@ func (c comparison) since(verdict report.Verdict, first report.Run) string {
 func (c comparison) passClause(verdict report.Verdict, pass, first report.Run) string {
 	switch {
 	case !c.hasOnset(verdict) || !isCommit(pass.BaseSHA) || !isCommit(first.BaseSHA):
-		return strings.TrimSuffix("last pass in build "+pass.BuildID+" on "+c.day(pass), " on ")
+		return "last pass in " + c.build(pass)
 	case pass.BaseSHA == first.BaseSHA:
 		return "last pass and first failure both at " + short(pass.BaseSHA)
 	default:
 		return "last pass at " + short(pass.BaseSHA) + ", first failure at " + short(first.BaseSHA)
 	}
+}
+
+func (c comparison) build(other report.Run) string {
+	text := "build " + other.BuildID
+	if pull := pullOf(other); pull != 0 && pull != pullOf(c.run) {
+		text += " of another pull request"
+	}
+	if day := c.day(other); day != "" {
+		text += " on " + day
+	}
+	return text
 }
 
 // day is the date, in UTC, on which another run started, with its year if that is not this run's.
