@@ -110,8 +110,8 @@ type jsonSplitter struct {
 
 var (
 	itemsKey = regexp.MustCompile(`"items"\s*:\s*\[$`)
-	// YAML reads all of JSON but these halves of a character.
-	surrogate = regexp.MustCompile(`\\u[dD][89a-fA-F]..`)
+	// The YAML parser reads all of JSON but \/ and the halves of a surrogate pair.
+	jsonEscape = regexp.MustCompile(`\\(u[dD][89a-fA-F]..|.)`)
 )
 
 func splitJSON(text *bufio.Reader, c *collector) error {
@@ -189,8 +189,18 @@ func (s *jsonSplitter) close(endsList bool) {
 }
 
 func (s *jsonSplitter) flushJSON() {
-	if bytes.Contains(s.text, []byte(`\u`)) {
-		s.text = surrogate.ReplaceAllLiteral(s.text, []byte(`\uFFFD`))
+	if len(s.text) <= maxObjectBytes && (bytes.Contains(s.text, []byte(`\u`)) || bytes.Contains(s.text, []byte(`\/`))) {
+		s.text = jsonEscape.ReplaceAllFunc(s.text, yamlEscape)
 	}
 	s.flush()
+}
+
+func yamlEscape(escape []byte) []byte {
+	switch {
+	case escape[1] == '/':
+		return escape[1:]
+	case len(escape) > len(`\u`):
+		return []byte(`\uFFFD`)
+	}
+	return escape
 }

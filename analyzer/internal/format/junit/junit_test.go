@@ -1,0 +1,277 @@
+package junit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+func read(t testing.TB, text string) *File {
+	t.Helper()
+	file, err := Read(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func suite(cases string) string { return `<testsuite name="s">` + cases + `</testsuite>` }
+
+const (
+	passing = `<testcase name="a"/>`
+	failing = `<testcase name="a"><failure>no</failure></testcase>`
+)
+
+const ginkgo = `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+ <testsuite name="e2e">
+  <properties><property name="SpecialSuiteFailureReason" value="Suite Timeout Elapsed"></property></properties>
+  <testcase name="[It] works" classname="e2e" status="passed"><system-err>quiet</system-err></testcase>
+  <testcase name="[It] scales &#34;up&#34;" classname="e2e"
+      status="timedout">
+   <system-err>STEP: one&#xA;&#xA;&#xA;` + "\uFFFD" + `[1mSTEP: two&#xA;</system-err>
+   <failure message="late&#xA;café" type="timedout">
+a &lt; b <!-- a
+comment --><![CDATA[<nil> &amp;
+PASSWORD=hunter2]]></failure>
+   <system-out>out</system-out>
+  </testcase>
+ </testsuite>
+</testsuites>
+`
+
+func TestTextKeepsItsLinesInEverySavedForm(t *testing.T) {
+	want := &File{
+		Tests: report.Tests{Passed: 1, Failed: 1}, SuiteFailure: "Suite Timeout Elapsed",
+		Failed: []Case{{
+			Suite: "e2e", Class: "e2e", Name: `[It] scales "up"`, Status: TimedOut, Line: 6,
+			Message: []Line{{9, "late"}, {9, "café"}},
+			Body:    []Line{{10, "a < b "}, {11, "<nil> &amp;"}, {12, "PASSWORD=" + redact.Mask}},
+			Output:  []Line{{13, "out"}, {8, "STEP: one"}, {8, ""}, {8, "STEP: two"}},
+		}},
+	}
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ginkgo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for form, text := range map[string]string{
+		"clean": ginkgo, "BOM": "\ufeff" + ginkgo, "UTF-16": utf16,
+		"CRLF":               strings.ReplaceAll(ginkgo, "\n", "\r\n"),
+		"Latin-1":            strings.NewReplacer("UTF-8", "ISO-8859-1", "é", "\xe9", "\uFFFD", "&#xFFFD;").Replace(ginkgo),
+		"wrongly declared":   strings.Replace(ginkgo, "UTF-8", "UTF-16", 1),
+		"across the buffers": strings.Replace(ginkgo, "quiet", strings.Repeat("q", windowBytes-520), 1),
+	} {
+		if diff := cmp.Diff(want, read(t, text)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", form, diff)
+		}
+		if !Sniff([]byte(text[:200])) {
+			t.Errorf("%s is not taken for JUnit", form)
+		}
+	}
+}
+
+var results = map[string]struct {
+	text     string
+	tests    report.Tests
+	statuses []Status
+}{
+	"no cases":             {text: "<testsuites/>"},
+	"nested suites":        {suite(passing + `<testsuite name="inner">` + failing + `</testsuite>`), report.Tests{Passed: 1, Failed: 1}, []Status{Failed}},
+	"two roots":            {suite(passing) + suite(passing), report.Tests{Passed: 2}, nil},
+	"namespace":            {`<j:testsuite><j:testcase name='a'><j:error/></j:testcase></j:testsuite>`, report.Tests{Failed: 1}, []Status{Error}},
+	"failed, then skipped": {suite(`<testcase><failure/><error/><skipped/></testcase>`), report.Tests{Failed: 1}, []Status{Failed}},
+	"status alone":         {suite(`<testcase status="failed"/><testcase status="pending"/><testcase status="run"/>`), report.Tests{Passed: 1, Failed: 1, Skipped: 1}, []Status{Failed}},
+	"Ginkgo v2":            {suite(`<testcase status="panicked"><error/></testcase><testcase status="interrupted"><error/></testcase>`), report.Tests{Failed: 2}, []Status{Panicked, Interrupted}},
+	"Ginkgo v1":            {suite(`<testcase><failure type="Timeout"/></testcase>`), report.Tests{Failed: 1}, []Status{TimedOut}},
+	"error of a suite":     {suite(`<testcase name="s"/><error message="no database"/>`), report.Tests{Passed: 1, Failed: 1}, []Status{Error}},
+	"retried":              {suite(failing + failing + passing), report.Tests{Flaky: 1}, nil},
+	"retried in vain":      {suite(failing + failing), report.Tests{Failed: 2}, []Status{Failed, Failed}},
+	"another class":        {suite(failing + `<testcase name="a" classname="b"/>`), report.Tests{Passed: 1, Failed: 1}, []Status{Failed}},
+	"Ginkgo's retry":       {suite(`<testcase status="passed"><system-err>Attempt #1 Failed.  Retrying</system-err></testcase>`), report.Tests{Flaky: 1}, nil},
+	"Surefire's retries":   {suite(`<testcase><flakyFailure><system-out/></flakyFailure></testcase><testcase><failure/><rerunFailure/></testcase>`), report.Tests{Failed: 1, Flaky: 1}, []Status{Failed}},
+	"suite nodes":          {suite(strings.ReplaceAll(failing+passing, `"a"`, `"[SynchronizedBeforeSuite] "`)), report.Tests{Passed: 1, Failed: 1}, []Status{Failed}},
+	"our own suite":        {`<testsuite name="leadline">` + failing + `<error/></testsuite>` + suite(passing), report.Tests{Passed: 1}, nil},
+	"bare ampersand":       {suite(`<testcase name="a & b ]]>"><failure>1 < 2 &nope;</failure></testcase>`), report.Tests{Failed: 1}, []Status{Failed}},
+}
+
+func TestResults(t *testing.T) {
+	for name, want := range results {
+		file := read(t, want.text)
+		var statuses []Status
+		for _, c := range file.Failed {
+			statuses = append(statuses, c.Status)
+		}
+		if file.Tests != want.tests || !slices.Equal(statuses, want.statuses) || file.Damage != "" {
+			t.Errorf("%s: got %+v", name, file)
+		}
+	}
+}
+
+func TestFlakyFailureKeepsItsText(t *testing.T) {
+	if flaky := read(t, suite(passing+failing)).Flaky; len(flaky) != 1 || flaky[0].Body[0].Text != "no" {
+		t.Errorf("got %+v", flaky)
+	}
+}
+
+func TestRunnerStepsAreNotTests(t *testing.T) {
+	got := read(t, `<testsuite name="kubetest2">
+<testcase name="Up"><failure>exit status 1</failure></testcase>
+<testcase name="Down"></testcase></testsuite>`)
+	want := &File{Steps: []Case{
+		{Suite: "kubetest2", Name: "Up", Status: Failed, Line: 2, Body: []Line{{2, "exit status 1"}}},
+		{Suite: "kubetest2", Name: "Down", Status: Passed, Line: 3},
+	}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDamage(t *testing.T) {
+	other := strings.Replace(failing, `"a"`, `"b"`, 1)
+	for _, c := range []struct {
+		text, says       string
+		tests            report.Tests
+		limit, truncated bool
+	}{
+		{" \n", "is empty", report.Tests{}, false, true},
+		{"<html><body>404</body></html>", "not JUnit", report.Tests{}, false, true},
+		{`{"tests": 1}`, "not JUnit", report.Tests{}, false, true},
+		{"<testsuite>" + passing, "cut off", report.Tests{Passed: 1}, false, true},
+		{"<testsuite>" + passing + `<testcase name="b">`, "middle of a test case", report.Tests{Passed: 1}, false, true},
+		{`<testsuite><testcase><failure message="half`, "middle of a test case", report.Tests{Failed: 1}, false, true},
+		{suite(`<testcase name="cut">` + failing), "not closed", report.Tests{Failed: 1}, false, true},
+		{suite(`<testcase><failure>got <nil></failure></testcase>` + passing), "not closed", report.Tests{Passed: 1, Failed: 1}, false, true},
+		{suite("<testcase><failure>\x1b[31mred\x00</failure></testcase>"), "control codes", report.Tests{Failed: 1}, false, false},
+		{suite(`<testcase name="&#x1b;[0m"/>`), "control codes", report.Tests{Passed: 1}, false, false},
+		{suite(failing + strings.Repeat("<a>", 200_000)), "deep", report.Tests{Failed: 1}, true, true},
+		{suite(strings.Repeat(failing, MaxListed+1)), "only counted", report.Tests{Failed: MaxListed + 1}, true, false},
+		{suite(strings.Repeat("<testcase/>", MaxCases+5) + other), "incomplete", report.Tests{Passed: MaxCases, Failed: 1}, true, true},
+	} {
+		got := read(t, c.text)
+		if !strings.Contains(got.Damage, c.says) || got.Tests != c.tests || got.OverLimit != c.limit || got.Truncated != c.truncated {
+			t.Errorf("%.60q: got %q, %+v, limit %t, truncated %t", c.text, got.Damage, got.Tests, got.OverLimit, got.Truncated)
+		}
+	}
+}
+
+func TestNoPrefixReadsAsWhole(t *testing.T) {
+	for n := range len(strings.TrimSpace(ginkgo)) {
+		if file := read(t, ginkgo[:n]); !file.Truncated || file.Tests.Passed > 1 {
+			t.Fatalf("%q gives %+v", ginkgo[:n], file)
+		}
+	}
+}
+
+func TestReadErrors(t *testing.T) {
+	for _, prefix := range []string{"<testsuite>" + failing, ginkgo} {
+		endingIn := func(err error) io.Reader { return io.MultiReader(strings.NewReader(prefix), iotest.ErrReader(err)) }
+		if _, err := Read(endingIn(io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("a storage fault gives %v", err)
+		}
+		for _, flaw := range []error{artifact.ErrTooLarge, artifact.ErrDamaged} {
+			if file, err := Read(endingIn(flaw)); err != nil || !file.Truncated || len(file.Failed) != 1 {
+				t.Errorf("%v gives %+v, %v", flaw, file, err)
+			}
+		}
+	}
+}
+
+func TestLongTextKeepsBothEndsAtTheirLines(t *testing.T) {
+	const lines, cases = 20_000, 40
+	var text strings.Builder
+	for number := 1; number <= lines*cases; number++ {
+		if number%lines == 1 {
+			text.WriteString("<testcase><failure>")
+		}
+		fmt.Fprintf(&text, "a&amp;b of line&#39;%d", number)
+		if number%lines == 0 {
+			text.WriteString("</failure></testcase>")
+		}
+		text.WriteString("\n")
+	}
+	file, kept := read(t, suite(text.String())), 0
+	for i, c := range file.Failed {
+		if first, last := c.Body[0].Number, c.Body[len(c.Body)-1].Number; first != i*lines+1 || last != (i+1)*lines {
+			t.Errorf("case %d runs from line %d to %d", i, first, last)
+		}
+		for _, line := range c.Body {
+			kept += len(line.Text) + lineCost
+			if !strings.Contains(fmt.Sprintf("a&b of line'%d", line.Number), line.Text) {
+				t.Fatalf("%q is not at line %d", line.Text, line.Number)
+			}
+		}
+	}
+	if len(file.Failed) != cases || kept < textBudget/2 || kept > textBudget {
+		t.Errorf("%d cases keep %d bytes", len(file.Failed), kept)
+	}
+}
+
+func TestSniffRejectsLogs(t *testing.T) {
+	for _, text := range []string{"", "+ cat junit.xml\n<testsuite>", `<?xml version="1.0"?><Error>denied</Error>`, "<testsuiteX>"} {
+		if Sniff([]byte(text)) {
+			t.Errorf("%q is taken for JUnit", text)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(ginkgo)
+	for _, c := range results {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file := read(t, text)
+		if len(file.Failed) > file.Tests.Failed || file.Tests.Passed < 0 || (file.Damage == "" && (file.Truncated || file.OverLimit)) {
+			t.Fatalf("%+v contradicts itself", file)
+		}
+		if redact.Text(strings.ReplaceAll(text, "\n", "")) != strings.ReplaceAll(text, "\n", "") {
+			return // Its lines are changed by design.
+		}
+		physical := strings.Split(text, "\n")
+		for _, c := range slices.Concat(file.Failed, file.Steps) {
+			for _, line := range slices.Concat(c.Message, c.Body, c.Output, []Line{{Number: c.Line}}) {
+				if line.Number < 1 || line.Number > len(physical) || redact.Text(line.Text) != line.Text {
+					t.Fatalf("%+v is outside the file, or not clean", line)
+				}
+				// Markup may stand between a line's characters, but each comes from that line.
+				source := physical[line.Number-1]
+				if !strings.Contains(source, "&") && !strings.Contains(text, "encoding") && !strings.Contains(line.Text, redact.Mask) && strings.Trim(line.Text, source) != "" {
+					t.Fatalf("%+v is not from %q", line, source)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	const size = 100 << 20
+	fill := func(unit string, n int) string { return strings.Repeat(unit, n/len(unit)) }
+	const step = "STEP: waiting for &#34;node&#34; to be ready @ 02/04/26 10:15:02.48&#xA;"
+	for name, build := range map[string]func() string{
+		"one text": func() string { return "<testcase><failure>" + fill(step, size) + "</failure></testcase>" },
+		"large cases": func() string {
+			return fill("<testcase><failure/><system-err>"+fill(step, 15_000)+"</system-err></testcase>", size)
+		},
+		"small cases": func() string { return fill(`<testcase name="a short name" classname="pkg" time="0.1"/>`, size) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			text := suite(build())
+			b.SetBytes(int64(len(text)))
+			b.ReportAllocs()
+			for b.Loop() {
+				read(b, text)
+			}
+		})
+	}
+}
