@@ -36,6 +36,13 @@ func (f *FoldWriter) Line(line report.LogLine) error {
 // Flush writes what is still buffered.
 func (f *FoldWriter) Flush() error { return f.out.Flush() }
 
+// Transitions is what FoldWriter prints for a loop, without margin, colour or wrapping.
+func Transitions(loop *report.Loop) string {
+	var s screen
+	s.foldedLoop(loop)
+	return s.out.String()
+}
+
 func (s *screen) foldedLoop(loop *report.Loop) {
 	s.loopTitle(loop, fmt.Sprintf("(from line %d)", loop.First.Line))
 	during, atEnd := transitions(loop)

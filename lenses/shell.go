@@ -47,7 +47,7 @@ func (s Shell) Policy() string {
 	if s.spyglass {
 		deck = "'self' "
 	}
-	return fmt.Sprintf("default-src 'none'; script-src %s%s; style-src %s%s; img-src data:; base-uri 'none'; form-action 'self'",
+	return fmt.Sprintf("default-src 'none'; script-src %s%s; style-src %s%s; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'self'",
 		deck, hashSource(s.script), deck, hashSource(s.style))
 }
 

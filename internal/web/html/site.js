@@ -1,0 +1,18 @@
+
+document.addEventListener("DOMContentLoaded", () => {
+  awaitHistory(async () => (await fetch(`${location.pathname}?fragment`)).text());
+});
+
+// A link to a line loads the part of the log around it, which is needless when the line is already here.
+document.addEventListener("click", (event) => {
+  const href = event.target.closest(".report a[href]")?.getAttribute("href");
+  if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const url = new URL(href, location);
+  const line = document.getElementById(url.hash.slice(1));
+  if (!line || url.pathname !== location.pathname || url.searchParams.has("file")) return;
+  event.preventDefault();
+  line.closest("details")?.setAttribute("open", "");
+  location.hash = url.hash;
+  history.replaceState(null, "", url);
+  line.scrollIntoView();
+});

@@ -1,0 +1,114 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/lenses"
+)
+
+// maxDeckRequest bounds a request from Deck. The list of artifacts in it came
+// through a URL, which Deck's server limits to 1 MiB.
+const maxDeckRequest = 2 << 20
+
+// lensRequest is what the lens uses of LensRequest in Prow's pkg/spyglass/api.
+// All but Config comes from the visitor's browser.
+type lensRequest struct {
+	Action string `json:"action"`
+	Config struct {
+		BuildLogIndex *int `json:"buildlog_index"`
+	} `json:"config"`
+	ArtifactSource string
+}
+
+// readDeckRequest decodes a body whatever its method and type: Deck sends JSON with a GET, and as text/plain.
+func readDeckRequest[T any](w http.ResponseWriter, r *http.Request) (request T, err error) {
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxDeckRequest)).Decode(&request); err != nil {
+		return request, fmt.Errorf("the body is not the JSON that Deck sends: %w", err)
+	}
+	return request, nil
+}
+
+// reference reads a source of the form gs/BUCKET/DIR or prowjob/JOB/ID.
+func (l lensRequest) reference() (string, error) {
+	switch kind, rest, _ := strings.Cut(l.ArtifactSource, "/"); kind {
+	case "gs", "gcs":
+		return "gs://" + rest, nil
+	case "prowjob":
+		return rest, nil
+	}
+	return "", fmt.Errorf("%w: only runs in Google Cloud Storage can be read", fetch.ErrBadRef)
+}
+
+// lens answers Deck with 200 even when there is no report. A proxy in front of
+// Deck may replace an error's page with its own, which would leave the spinner turning.
+func (s *Site) lens(w http.ResponseWriter, r *http.Request) {
+	request, err := readDeckRequest[lensRequest](w, r)
+	if err != nil {
+		s.refuseLens(w, r, err.Error())
+		return
+	}
+	switch request.Action {
+	case "initial":
+		content := s.lensContent(r, request, s.promptReport)
+		s.document(w, r, lensShell, http.StatusOK, "leadline", fill("lens-top", ""), content, fill("lens-bottom", ""))
+	case "rerender":
+		s.fragment(w, r, lensShell, s.lensContent(r, request, s.Source.Report))
+	case "callback":
+		s.lensCallback(w, r, request)
+	default:
+		s.refuseLens(w, r, "the action is not initial, rerender or callback")
+	}
+}
+
+func (s *Site) refuseLens(w http.ResponseWriter, r *http.Request, message string) {
+	p := problem{Heading: "This address is for Spyglass", Message: message}
+	s.document(w, r, lensShell, http.StatusBadRequest, "leadline", fill("problem", p))
+}
+
+type reportGetter func(ctx context.Context, reference string) (*report.Report, error)
+
+func (l lensRequest) report(ctx context.Context, get reportGetter) (*report.Report, error) {
+	reference, err := l.reference()
+	if err != nil {
+		return nil, err
+	}
+	return get(ctx, reference)
+}
+
+func (s *Site) lensContent(r *http.Request, request lensRequest, get reportGetter) part {
+	found, err := request.report(r.Context(), get)
+	if err != nil {
+		return fill("problem", s.explain(r, err))
+	}
+	index := cmp.Or(request.Config.BuildLogIndex, &s.BuildLogLens)
+	options := lenses.Options{BuildLogLens: index, Links: deckLinks(found.Run, *index)}
+	return func(w io.Writer) error { return lenses.HTMLFragment(w, found, options) }
+}
+
+// deckLinks stays on whichever Deck shows the lens. Spyglass ignores a link that
+// changes only its fragment, so each line also has a query, which reloads the page.
+func deckLinks(run report.Run, buildLogLens int) lenses.Links {
+	return func(artifact string, line int) string {
+		here := run
+		here.URL = fmt.Sprintf("%s?line=%d", runPath(run.Location), line)
+		return lenses.ProwLinks(here, buildLogLens)(artifact, line)
+	}
+}
+
+// lensCallback answers with the JSON report.
+func (s *Site) lensCallback(w http.ResponseWriter, r *http.Request, request lensRequest) {
+	found, err := request.report(r.Context(), s.Source.Report)
+	if err != nil {
+		s.logFault(r, writeJSON(w, http.StatusOK, s.deckError(r, err)))
+		return
+	}
+	s.logFault(r, writeJSON(w, http.StatusOK, found))
+}

@@ -1,0 +1,169 @@
+// Package web shows reports in a browser: on the service's own pages, and on
+// Deck's as a Spyglass lens. Access control belongs to whoever mounts it.
+package web
+
+import (
+	"context"
+	"embed"
+	"html/template"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/gorilla/mux"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/internal/reports"
+	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/lenses"
+)
+
+// Source is where the pages get what they show. Its errors are for reports.Explain.
+type Source interface {
+	Report(ctx context.Context, reference string) (*report.Report, error)
+	Fold(ctx context.Context, reference, artifact string, yield func(report.LogLine) error) error
+	Runs(ctx context.Context, filter store.RunFilter) (store.RunPage, error)
+	Overview(ctx context.Context) (store.Overview, error)
+	Job(ctx context.Context, job string) (store.JobOverview, error)
+	Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error)
+}
+
+// Site serves the pages, the lens and the highlighter.
+type Site struct {
+	Source Source
+	// BuildLogLens is the position of the buildlog lens in Deck's configuration.
+	BuildLogLens int
+	Log          *slog.Logger
+}
+
+// MountPages adds the service's own pages.
+func (s *Site) MountPages(router *mux.Router) {
+	for path, page := range map[string]func(http.ResponseWriter, *http.Request) error{
+		"/":                      s.home,
+		"/find":                  s.find,
+		"/view/gs/{folder:.+}":   s.run,
+		"/causes":                s.overview,
+		"/causes/{signature:.+}": s.signature,
+		"/jobs/{job:.+}":         s.job,
+	} {
+		router.Handle(path, s.orProblem(page)).Methods(http.MethodGet, http.MethodHead)
+	}
+}
+
+// MountDeck adds the routes that Deck calls, which it does without a credential.
+func (s *Site) MountDeck(router *mux.Router) {
+	router.HandleFunc("/lens", s.lens).Methods(http.MethodGet, http.MethodPost)
+	router.HandleFunc("/highlight", s.highlight).Methods(http.MethodPost)
+}
+
+var (
+	//go:embed html/*.html
+	templateFiles embed.FS
+	//go:embed html/site.css
+	siteCSS string
+	//go:embed html/site.js
+	siteJS string
+	//go:embed html/lens.css
+	lensCSS string
+	//go:embed html/lens.js
+	lensJS string
+	//go:embed html/history.js
+	historyJS string
+
+	pageShell = lenses.NewShell(siteCSS, historyJS+siteJS)
+	lensShell = lenses.NewShell(lensCSS, historyJS+lensJS).InSpyglass()
+
+	templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"count": lenses.Count, "runPath": runPath, "jobPath": jobPath, "causePath": causePath, "categories": report.Categories,
+	}).ParseFS(templateFiles, "html/*.html"))
+)
+
+func startHTML(w http.ResponseWriter, shell lenses.Shell, status int) {
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Security-Policy", shell.Policy()+"; frame-ancestors 'self'")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "private, no-cache")
+	w.WriteHeader(status)
+}
+
+// part writes a piece of a page.
+type part func(io.Writer) error
+
+func fill[T any](name string, data T) part {
+	return func(w io.Writer) error { return templates.ExecuteTemplate(w, name, data) }
+}
+
+// document answers with a whole page. Once that has begun, a fault can only be logged.
+func (s *Site) document(w http.ResponseWriter, r *http.Request, shell lenses.Shell, status int, title string, parts ...part) {
+	startHTML(w, shell, status)
+	s.logFault(r, shell.Write(w, title, func() error {
+		for _, write := range parts {
+			if err := write(w); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+func (s *Site) fragment(w http.ResponseWriter, r *http.Request, shell lenses.Shell, write part) {
+	startHTML(w, shell, http.StatusOK)
+	s.logFault(r, write(w))
+}
+
+func (s *Site) page(w http.ResponseWriter, r *http.Request, status int, title string, parts ...part) {
+	parts = append(append([]part{fill("top", r.URL.Path)}, parts...), fill("bottom", ""))
+	s.document(w, r, pageShell, status, title+" · leadline", parts...)
+}
+
+func (s *Site) logFault(r *http.Request, err error) {
+	if err != nil && r.Context().Err() == nil {
+		s.Log.Error("page failed", "path", r.URL.Path, "error", err)
+	}
+}
+
+// problem is an error as a reader sees it.
+type problem struct {
+	Status           int
+	Heading, Message string
+	// Passing means that asking again in a moment will help.
+	Passing bool
+	// Ref is what was typed into the box, so that it can be mended.
+	Ref string
+}
+
+func (s *Site) explain(r *http.Request, err error) problem {
+	status, message := reports.Explain(err)
+	p := problem{Status: status, Heading: "leadline has no answer just now", Message: message}
+	switch status {
+	case http.StatusAccepted, http.StatusTooManyRequests:
+		p.Heading, p.Message, p.Passing = "Analysing the run…", "The report will appear here when it is ready.", true
+	case http.StatusBadRequest:
+		p.Heading = "leadline cannot use that"
+	case http.StatusForbidden:
+		p.Heading = "leadline does not read that bucket"
+	case http.StatusNotFound:
+		p.Heading = "Not found"
+	default:
+		s.logFault(r, err)
+	}
+	return p
+}
+
+// orProblem shows a page's error as a page.
+func (s *Site) orProblem(page func(http.ResponseWriter, *http.Request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		err := page(w, r)
+		if err == nil {
+			return
+		}
+		p := s.explain(r, err)
+		if p.Passing {
+			w.Header().Set("Refresh", "2")
+		}
+		p.Ref = r.URL.Query().Get("ref")
+		s.page(w, r, p.Status, p.Heading, fill("problem-page", p))
+	})
+}
