@@ -1,7 +1,6 @@
 package web
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
@@ -19,8 +18,6 @@ const (
 	// maxLineWidth cuts a line that is really a dump, at a screenful.
 	maxLineWidth = 4000
 )
-
-var errPageFull = errors.New("the page is full")
 
 // window keeps the lines around a centre, from a stream of any length.
 type window struct {
@@ -102,14 +99,12 @@ func (e *excerpt) add(line report.LogLine) error {
 		row.Text = ansi.Truncate(row.Text, maxLineWidth, " … (line cut short)")
 	}
 	e.previous = line.Line
-	if line.Loop == nil {
+	switch {
+	case line.Loop == nil:
 		e.kept.add(row)
-	} else {
+	case !e.kept.full || e.loops[line.Loop] != nil:
 		row.loop = e.loop(line)
 		e.raw.add(row)
-	}
-	if e.kept.full {
-		return errPageFull
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/lenses"
 )
 
@@ -57,8 +58,7 @@ func (s *Site) lens(w http.ResponseWriter, r *http.Request) {
 	}
 	switch request.Action {
 	case "initial":
-		content := s.lensContent(r, request, s.promptReport)
-		s.document(w, r, lensShell, http.StatusOK, "leadline", fill("lens-top", ""), content, fill("lens-bottom", ""))
+		s.lensPage(w, r, s.lensContent(r, request, s.promptReport))
 	case "rerender":
 		s.fragment(w, r, lensShell, s.lensContent(r, request, s.Source.Report))
 	case "callback":
@@ -66,6 +66,15 @@ func (s *Site) lens(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.refuseLens(w, r, "the action is not initial, rerender or callback")
 	}
+}
+
+// LensBusy stands in for the lens when the server takes no more requests. Its page asks again.
+func (s *Site) LensBusy(w http.ResponseWriter, r *http.Request) {
+	s.lensPage(w, r, fill("problem", s.explain(r, reports.ErrBusy)))
+}
+
+func (s *Site) lensPage(w http.ResponseWriter, r *http.Request, content part) {
+	s.document(w, r, lensShell, http.StatusOK, "leadline", fill("lens-top", ""), content, fill("lens-bottom", ""))
 }
 
 func (s *Site) refuseLens(w http.ResponseWriter, r *http.Request, message string) {

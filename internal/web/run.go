@@ -130,7 +130,7 @@ func (s *Site) foldedLog(r *http.Request, found *report.Report, artifact string,
 	excerpt := newExcerpt(artifact, line, causeLines(found, artifact), ownLinks(found.Run))
 	err := s.Source.Fold(r.Context(), found.Run.Location, artifact, excerpt.add)
 	switch {
-	case err == nil || errors.Is(err, errPageFull):
+	case err == nil:
 		return excerpt.view()
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid):
 		return logView{Artifact: artifact, Problem: "This run has no such file."}

@@ -36,8 +36,12 @@ type Site struct {
 	Log          *slog.Logger
 }
 
-// MountPages adds the service's own pages.
-func (s *Site) MountPages(router *mux.Router) {
+// Pages serves the service's own pages.
+func (s *Site) Pages() http.Handler {
+	router := mux.NewRouter()
+	router.NotFoundHandler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.page(w, r, http.StatusNotFound, "Not found", fill("problem-page", problem{Heading: "Not found", Message: "There is no page at this address."}))
+	})
 	for path, page := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"/":                      s.home,
 		"/find":                  s.find,
@@ -48,12 +52,15 @@ func (s *Site) MountPages(router *mux.Router) {
 	} {
 		router.Handle(path, s.orProblem(page)).Methods(http.MethodGet, http.MethodHead)
 	}
+	return router
 }
 
-// MountDeck adds the routes that Deck calls, which it does without a credential.
-func (s *Site) MountDeck(router *mux.Router) {
+// Lens serves the routes that Deck calls, which it does without a credential.
+func (s *Site) Lens() http.Handler {
+	router := mux.NewRouter()
 	router.HandleFunc("/lens", s.lens).Methods(http.MethodGet, http.MethodPost)
 	router.HandleFunc("/highlight", s.highlight).Methods(http.MethodPost)
+	return router
 }
 
 var (
@@ -84,7 +91,6 @@ func startHTML(w http.ResponseWriter, shell lenses.Shell, status int) {
 	header.Set("Content-Security-Policy", shell.Policy()+"; frame-ancestors 'self'")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
-	header.Set("Cache-Control", "private, no-cache")
 	w.WriteHeader(status)
 }
 

@@ -8,7 +8,8 @@ document.addEventListener("DOMContentLoaded", async () => {
     await pause(1);
     const fresh = new DOMParser().parseFromString(await fetchReport(), "text/html");
     // Anything else is Deck's word that the lens is out of reach, as during a restart.
-    if (fresh.querySelector(".verdict, .passed")) document.getElementById("lens").replaceChildren(...fresh.body.childNodes);
+    const content = fresh.querySelector(".report, .passed, .verdict");
+    if (content) document.getElementById("lens").replaceChildren(content);
   }
   await awaitHistory(fetchReport);
 });
