@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -41,6 +42,22 @@ type Server struct {
 // Start points STORAGE_EMULATOR_HOST at a new, empty server until the test ends.
 func Start(t testing.TB) *Server {
 	t.Helper()
+	s := New(t)
+	for _, setting := range s.Env() {
+		name, value, _ := strings.Cut(setting, "=")
+		t.Setenv(name, value)
+	}
+	return s
+}
+
+// Env points another process at the server.
+func (s *Server) Env() []string {
+	return []string{"STORAGE_EMULATOR_HOST=" + s.URL, "GCE_METADATA_HOST=" + strings.TrimPrefix(s.URL, "http://")}
+}
+
+// New is Start without the environment, which parallel tests cannot change.
+func New(t testing.TB) *Server {
+	t.Helper()
 	fake, err := fakestorage.NewServerWithOptions(fakestorage.Options{NoListener: true, Scheme: "http", PublicHost: "127.0.0.1"})
 	if err != nil {
 		t.Fatal(err)
@@ -49,8 +66,6 @@ func Start(t testing.TB) *Server {
 	front := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(front.Close)
 	s.URL = front.URL
-	t.Setenv("STORAGE_EMULATOR_HOST", s.URL)
-	t.Setenv("GCE_METADATA_HOST", front.Listener.Addr().String())
 	return s
 }
 
