@@ -25,7 +25,8 @@ var secretKeyKinds = []string{
 
 // notSecrets are values that say something about a secret, rather than being one.
 var notSecrets = []string{
-	"true", "false", "null", "nil", "none", "unset", "empty", "missing", "required", "invalid", "expired", "unknown",
+	"true", "false", "on", "off", "enabled", "disabled",
+	"null", "nil", "none", "unset", "empty", "missing", "required", "invalid", "expired", "unknown",
 	"eof", "timeout", "unauthorized", "forbidden", "denied", "redacted", "censored", "data+omitted",
 }
 

@@ -113,6 +113,7 @@ var innocentLines = []string{
 	"tool --token --verbose",
 	"automountServiceAccountToken: true",
 	"serviceAccountToken: {expirationSeconds: 3607}",
+	"{ServiceAccountToken:nil,},VolumeProjection{Secret:(*v1.SecretVolumeSource)(nil), expandSecret=on",
 	"secret: {secretName: webhook-cert}",
 	"- key: node-role.kubernetes.io/control-plane",
 	"GOOGLE_APPLICATION_CREDENTIALS=/etc/service-account/service-account.json",

@@ -63,7 +63,7 @@ func endsBareValue(s string, i int) bool {
 	case ',', ';', '&':
 		// Passwords hold these too, so they end a value only before another key.
 		next := dotted.skip(s, i+1)
-		return next > i+1 && next < len(s) && (s[next] == '=' || s[next] == ':' || s[i:next] == "&amp")
+		return strings.HasPrefix(s[i:], ",}") || next > i+1 && next < len(s) && (s[next] == '=' || s[next] == ':' || s[i:next] == "&amp")
 	}
 	return false
 }
@@ -77,7 +77,7 @@ var (
 // isPlaceholder recognises what stands in for a value: nothing, $NAME, <nil>, ****, or the start of a YAML block.
 func isPlaceholder(v string) bool {
 	return strings.Trim(v, "*Xx.|>-=") == "" || v == Mask ||
-		strings.HasPrefix(v, "${") || strings.HasPrefix(v, "$(") || strings.HasPrefix(v, "{{") ||
+		strings.HasPrefix(v, "${") || strings.HasPrefix(v, "$(") || strings.HasPrefix(v, "{{") || strings.HasPrefix(v, "(*") ||
 		(v[0] == '$' && variableChars.all(v[1:])) || (v[0] == '<' && wordChars.all(strings.TrimSuffix(v[1:], ">")))
 }
 

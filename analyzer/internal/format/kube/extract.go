@@ -27,8 +27,12 @@ type piece struct {
 	cost int
 }
 
-// valueCost is what a value takes up beside its text, with its share of a struct.
-const valueCost = 40
+const (
+	// valueCost is what a value takes up beside its text, with its share of a struct.
+	valueCost = 40
+	// maxEntries is far more conditions, containers, owners or addresses than an object has.
+	maxEntries = 1000
+)
 
 func (n node) is(kind yaml.Kind) bool { return n.Node != nil && n.Kind == kind }
 
@@ -52,7 +56,7 @@ func (n node) items(yield func(node) bool) {
 	if !n.is(yaml.SequenceNode) {
 		return
 	}
-	for _, item := range n.Content {
+	for _, item := range n.Content[:min(len(n.Content), maxEntries)] {
 		if !yield(node{item, n.piece}) {
 			return
 		}

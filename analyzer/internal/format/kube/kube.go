@@ -8,6 +8,7 @@ package kube
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,6 +32,10 @@ const (
 	maxObjectBytes = 2 << 20
 	// maxMarks bounds the tree of one object, going by the punctuation that can start a node.
 	maxMarks = 100_000
+	// maxWork bounds the marks of a whole file, and so the time. A real dump of MaxBytes has fewer.
+	// Starting a parser counts as parserWork of them.
+	maxWork    = 3_000_000
+	parserWork = 20
 	// maxKeptBytes bounds the result. Its last third is for troubled objects alone.
 	maxKeptBytes = 24 << 20
 	// maxFaults ends the reading of a file that is not what it was taken for.
@@ -95,10 +100,11 @@ func eachLine(text *bufio.Reader, visit func(piece []byte, number int, first boo
 
 // A collector gathers the text of one piece at a time, and the objects in it.
 type collector struct {
-	objects []Object
-	kept    int
-	// listStart is the first of the objects that a list's kind would apply to.
-	listStart int
+	objects    []Object
+	kept, work int
+	// itemKind is what a PodList and the like say of the objects from documentStart on.
+	itemKind      string
+	documentStart int
 
 	text      []byte
 	firstLine int
@@ -122,7 +128,9 @@ func (c *collector) fault(damage string) {
 	}
 }
 
-func (c *collector) done() bool { return c.faults > maxFaults || c.kept > maxKeptBytes }
+func (c *collector) done() bool {
+	return c.faults > maxFaults || c.work > maxWork || c.kept > maxKeptBytes
+}
 
 // flush parses the piece.
 func (c *collector) flush() {
@@ -133,7 +141,9 @@ func (c *collector) flush() {
 	}
 	c.sawText = true
 	var document yaml.Node
-	if len(text) > maxObjectBytes || marks(text) > maxMarks {
+	size := marks(text)
+	c.work += parserWork + min(size, maxMarks)
+	if len(text) > maxObjectBytes || size > maxMarks {
 		c.fault(fmt.Sprintf("has an object at line %d that is %s of %d MiB or %d values", c.firstLine, overLimit, maxObjectBytes>>20, maxMarks))
 	} else if err := yaml.Unmarshal(text, &document); err != nil && strings.Contains(err.Error(), "exceeded max depth") {
 		c.fault(fmt.Sprintf("has an object at line %d that is nested %s of 10000 levels", c.firstLine, overLimit))
@@ -160,19 +170,26 @@ func (c *collector) collect(n node) {
 	}
 	c.sawList = c.sawList || n.at("items").Node != nil
 	for _, list := range []node{n, n.at("items")} {
-		for item := range list.items {
-			if item.at("metadata", "name").scalar() != "" {
+		if !list.is(yaml.SequenceNode) {
+			continue
+		}
+		for _, content := range list.Content {
+			if item := (node{content, n.piece}); item.at("metadata", "name").scalar() != "" {
 				c.keepNode(item)
 			}
 		}
 	}
 	if kind, isList := strings.CutSuffix(n.at("kind").str(), "List"); isList {
-		for ; c.listStart < len(c.objects); c.listStart++ {
-			if o := &c.objects[c.listStart]; o.Kind == "" {
-				o.Kind = kind
-			}
-		}
+		c.itemKind = kind
 	}
+}
+
+// endDocument comes last, as a list may give its kind before its items or after them.
+func (c *collector) endDocument() {
+	for i := c.documentStart; i < len(c.objects); i++ {
+		c.objects[i].Kind = cmp.Or(c.objects[i].Kind, c.itemKind)
+	}
+	c.itemKind, c.documentStart = "", len(c.objects)
 }
 
 func (c *collector) keepNode(n node) {
@@ -195,6 +212,7 @@ func (c *collector) keep(o Object, cost int) {
 }
 
 func (c *collector) result(err error, whenNone string) ([]Object, string, error) {
+	c.endDocument()
 	switch {
 	case errors.Is(err, artifact.ErrTooLarge):
 		c.damage = fmt.Sprintf("is %s of %d MiB; the rest was not read", overLimit, MaxBytes>>20)
@@ -202,6 +220,8 @@ func (c *collector) result(err error, whenNone string) ([]Object, string, error)
 		c.damage = "is damaged gzip; only its start was read"
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, "", err
+	case c.work > maxWork:
+		c.damage = fmt.Sprintf("is %s of %d values; the rest was not read", overLimit, maxWork)
 	case c.damage != "" || len(c.objects) > 0 || c.sawList:
 	case c.sawText:
 		c.damage = whenNone

@@ -269,6 +269,14 @@ func TestFullTableStillTakesTroubledObjects(t *testing.T) {
 	}
 }
 
+func TestEndlessListIsGivenUp(t *testing.T) {
+	c := collector{work: maxWork - parserWork}
+	_, damage, err := c.result(splitYAML(decode(strings.NewReader(strings.Repeat("- metadata: {name: a}\n", 9))), &c), "")
+	if err != nil || len(c.objects) > 2 || Note("f", damage).Kind != report.OverLimit {
+		t.Errorf("got %d objects, %q, %v", len(c.objects), damage, err)
+	}
+}
+
 func TestReadErrors(t *testing.T) {
 	for text, read := range map[string]func(io.Reader) ([]Object, string, error){pods: Read, asJSON(t, pods, " "): Read, eventRecords: ReadEventLog} {
 		endingIn := func(err error) io.Reader { return io.MultiReader(strings.NewReader(text), iotest.ErrReader(err)) }

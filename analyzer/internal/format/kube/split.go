@@ -58,7 +58,7 @@ func (s *yamlSplitter) startLine(line []byte) bool {
 	switch {
 	case indent == 0 && (startsWithWord(content, "---") || startsWithWord(content, "...")):
 		s.cut(-1)
-		s.listStart = max(s.listStart, len(s.objects))
+		s.endDocument()
 		return false
 	case opensList, isItem && indent == s.itemIndent:
 		s.cut(indent)
@@ -184,7 +184,7 @@ func (s *jsonSplitter) close(endsList bool) {
 		s.flushJSON()
 	}
 	if s.depth == 0 {
-		s.listStart = len(s.objects)
+		s.endDocument()
 	}
 }
 
