@@ -2,13 +2,21 @@
 export CGO_ENABLED := 0
 TAGS := -tags disable_grpc_modules
 
+DEMO_ADDR ?= 127.0.0.1:8080
 FUZZTIME ?= 2m
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build test lint fuzz dist clean
+.PHONY: build demo test lint fuzz dist clean
 
 build:
 	go build $(TAGS) -o bin/leadline ./cmd/leadline
+
+# --watch makes the service analyse the sample runs as it starts.
+demo: build
+	@rm -f bin/demo.db*
+	@echo "Open http://$(DEMO_ADDR)/ (Ctrl-C stops the demo; its log is bin/demo.log)"
+	@bin/leadline serve --listen $(DEMO_ADDR) --database bin/demo.db --bucket example-ci-logs=testdata/bucket \
+		--deck-url http://$(DEMO_ADDR) --watch . 2>bin/demo.log || { tail -n 1 bin/demo.log >&2; exit 1; }
 
 test:
 	go test $(TAGS) ./...

@@ -18,6 +18,7 @@ import (
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/internal/server"
 	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/internal/web"
 	"github.com/leadline-ci/leadline/internal/worker"
 )
 
@@ -77,6 +78,8 @@ func serve(ctx context.Context, shared *settings, flags *serveFlags) error {
 		return err
 	}
 	s.Queries = reports.NewQueries(config.Reports, s.Worker, reports.Patience)
+	site := &web.Site{Source: s.Queries, BuildLogLens: flags.buildLogLens, Log: s.Log}
+	s.MountPages, s.MountDeck, s.LensBusy = site.MountPages, site.MountDeck, site.LensBusy
 	return runService(ctx, s, flags)
 }
 

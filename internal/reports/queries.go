@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/store"
@@ -138,9 +137,9 @@ func (q *Queries) admit(ctx context.Context, read func() error) error {
 	return read()
 }
 
-// Fold hands each line of a run's build log to yield, as analyzer.Analyzer.Fold does.
-// A run without a log gives fs.ErrNotExist.
-func (q *Queries) Fold(ctx context.Context, reference string, yield func(report.LogLine) error) error {
+// Fold hands each line of one of a run's artifacts to yield, as analyzer.Analyzer.Fold does.
+// A run without it gives fs.ErrNotExist.
+func (q *Queries) Fold(ctx context.Context, reference, artifact string, yield func(report.LogLine) error) error {
 	ref, err := fetch.ParseRef(reference)
 	if err != nil {
 		return err
@@ -151,7 +150,7 @@ func (q *Queries) Fold(ctx context.Context, reference string, yield func(report.
 			if err != nil {
 				return err
 			}
-			return q.maker.Analyzer.Fold(ctx, run.FS(ctx), analyzer.BuildLog, yield)
+			return q.maker.Analyzer.Fold(ctx, run.FS(ctx), artifact, yield)
 		})
 	})
 }
@@ -163,15 +162,37 @@ func (q *Queries) Runs(ctx context.Context, filter store.RunFilter) (store.RunPa
 
 // Overview ranks the week's causes across jobs.
 func (q *Queries) Overview(ctx context.Context) (store.Overview, error) {
-	return q.maker.Store.Overview(ctx, time.Now())
+	end, err := q.periodEnd(ctx)
+	if err != nil {
+		return store.Overview{}, err
+	}
+	return q.maker.Store.Overview(ctx, end)
 }
 
 // Job ranks one job's causes and lists its latest stored runs.
 func (q *Queries) Job(ctx context.Context, job string) (store.JobOverview, error) {
-	return q.maker.Store.Job(ctx, job, time.Now())
+	end, err := q.periodEnd(ctx)
+	if err != nil {
+		return store.JobOverview{}, err
+	}
+	return q.maker.Store.Job(ctx, job, end)
 }
 
 // Signature follows one root cause in one job or, if job is empty, in all. A generic signature needs a job.
 func (q *Queries) Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error) {
-	return q.maker.Store.Signature(ctx, signature, job, time.Now())
+	end, err := q.periodEnd(ctx)
+	if err != nil {
+		return store.SignatureOverview{}, err
+	}
+	return q.maker.Store.Signature(ctx, signature, job, end)
+}
+
+// periodEnd is when the newest stored run started, so that runs from a while ago still have a week to show.
+// A job can claim any time, so it is never later than now.
+func (q *Queries) periodEnd(ctx context.Context) (time.Time, error) {
+	newest, err := q.maker.Store.Runs(ctx, store.RunFilter{})
+	if now := time.Now(); err != nil || len(newest.Runs) == 0 || newest.Runs[0].Started.After(now) {
+		return now, err
+	}
+	return newest.Runs[0].Started, nil
 }

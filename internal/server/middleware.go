@@ -37,11 +37,15 @@ func (s *Server) observe(next http.Handler) http.Handler {
 	})
 }
 
-func limitQueries() mux.MiddlewareFunc {
+func (s *Server) limitQueries() mux.MiddlewareFunc {
 	open := semaphore.NewWeighted(MaxOpenQueries)
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !open.TryAcquire(1) {
+				if r.URL.Path == "/lens" && s.LensBusy != nil {
+					s.LensBusy(w, r)
+					return
+				}
 				writeError(w, http.StatusTooManyRequests, fmt.Sprintf("too many requests: %d are in hand; ask again in a few seconds", MaxOpenQueries))
 				return
 			}

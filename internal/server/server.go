@@ -47,6 +47,8 @@ type Server struct {
 
 	// MountPages adds the routes of the web pages, and MountDeck those that Deck calls.
 	MountPages, MountDeck func(*mux.Router)
+	// LensBusy, if set, answers /lens when too many requests are in hand. Deck would show a JSON error as an endless spinner.
+	LensBusy http.HandlerFunc
 }
 
 // Handler serves the main listener. With an API token that leaves out the lens, to which Deck sends no credential.
@@ -60,7 +62,7 @@ func (s *Server) Handler() http.Handler {
 		router.Handle("/pubsub", s.trigger("pubsub", s.pubsub)).Methods(http.MethodPost)
 	}
 	router.HandleFunc("/metrics", s.metrics).Methods(http.MethodGet)
-	limit := limitQueries()
+	limit := s.limitQueries()
 	if s.APIToken == "" {
 		mount(router, s.MountDeck, limit)
 	}
@@ -72,7 +74,7 @@ func (s *Server) Handler() http.Handler {
 // LensHandler serves the listener that only Deck may reach.
 func (s *Server) LensHandler() http.Handler {
 	router := s.router()
-	mount(router, s.MountDeck, limitQueries())
+	mount(router, s.MountDeck, s.limitQueries())
 	return s.observe(router)
 }
 

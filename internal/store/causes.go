@@ -51,7 +51,7 @@ type JobCount struct {
 
 // Overview ranks the causes of a period, over all jobs or within one.
 type Overview struct {
-	// Days are UTC midnights, oldest first; the last is today's.
+	// Days are UTC midnights, oldest first.
 	Days []time.Time `json:"days"`
 	// Diagnosed counts the period's runs that have a root cause, ranked here or not.
 	Diagnosed int `json:"diagnosed"`

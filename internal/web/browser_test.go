@@ -103,20 +103,20 @@ func enter(element string) step {
 
 // deck serves a Spyglass page, and passes its lens's requests on as Deck does.
 func deck(lens http.Handler) http.Handler {
-	routes := http.NewServeMux()
+	page := http.NewServeMux()
 	file := func(name string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/"+name) }
 	}
-	routes.Handle("/view/", file("spyglass.html"))
-	routes.Handle("/static/spyglass_lens_bundle.min.js", file("spyglass.js"))
-	routes.HandleFunc("/static/spyglass/lens.css", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/css") })
+	page.Handle("/view/", file("spyglass.html"))
+	page.Handle("/static/spyglass_lens_bundle.min.js", file("spyglass.js"))
+	page.HandleFunc("/static/spyglass/lens.css", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/css") })
 	for path, start := range map[string]string{"iframe": initial, "rerender": `{"action":"rerender",`} {
-		routes.HandleFunc("/spyglass/lens/leadline/"+path, func(w http.ResponseWriter, r *http.Request) {
+		page.HandleFunc("/spyglass/lens/leadline/"+path, func(w http.ResponseWriter, r *http.Request) {
 			r.URL.Path, r.Body = "/lens", io.NopCloser(strings.NewReader(deckBody(start, "gs/"+folder)))
 			lens.ServeHTTP(w, r)
 		})
 	}
-	return routes
+	return page
 }
 
 func TestInABrowser(t *testing.T) {
@@ -132,7 +132,7 @@ func TestInABrowser(t *testing.T) {
 }
 
 func pasteAndFollow(browser context.Context, t *testing.T) {
-	page := openTab(browser, t, newSite(newSource("")).Pages(), "/")
+	page := openTab(browser, t, routes(newSource("")), "/")
 	page.load(chromedp.SendKeys(chromedp.CSS(".find input"), "https://prow.example"+runPage+kb.Enter))
 	page.until(element("h1") + `.textContent === "` + sentence + `"`)
 
@@ -151,7 +151,7 @@ func pasteAndFollow(browser context.Context, t *testing.T) {
 }
 
 func timelineAndCopy(browser context.Context, t *testing.T) {
-	page := openTab(browser, t, newSite(newSource("")).Pages(), runPage)
+	page := openTab(browser, t, routes(newSource("")), runPage)
 	page.do(chromedp.Evaluate[chromedp.Void](element(".lane summary")+".focus()"), chromedp.KeyEvent(kb.Tab))
 	page.until(element(".tip:not([hidden])") + `?.textContent.includes("the node's message")`)
 	page.do(chromedp.KeyEvent(kb.Enter))
@@ -165,7 +165,7 @@ func timelineAndCopy(browser context.Context, t *testing.T) {
 }
 
 func lensHeight(browser context.Context, t *testing.T) {
-	page := openTab(browser, t, deck(newSite(newSource("")).Lens()), runPage)
+	page := openTab(browser, t, deck(routes(newSource(""))), runPage)
 	page.until(`fits() && lens("h1") && (window.before = frame.offsetHeight)`)
 	page.do(enter(`lens(".lane summary")`))
 	page.until("fits() && frame.offsetHeight > before")
@@ -191,6 +191,6 @@ func lensWaits(browser context.Context, t *testing.T) {
 		}
 		return nil
 	}
-	page := openTab(browser, t, deck(newSite(source).Lens()), runPage)
+	page := openTab(browser, t, deck(routes(source)), runPage)
 	page.until(`lens(".history")?.textContent.includes("Never seen before.") && lens(".markdown").value.includes("Never seen before.") && fits()`)
 }

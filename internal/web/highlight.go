@@ -1,7 +1,9 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"path"
 	"strings"
@@ -28,12 +30,17 @@ type deckError struct {
 	Error string `json:"error"`
 }
 
-func (s *Site) deckError(r *http.Request, err error) deckError {
+// answerDeck sends a body as JSON, or the error in its place.
+func answerDeck[T any](s *Site, w http.ResponseWriter, r *http.Request, body T, err error) {
+	if err == nil {
+		s.logFault(r, writeJSON(w, http.StatusOK, body))
+		return
+	}
 	status, message := reports.Explain(err)
 	if status >= http.StatusInternalServerError {
 		s.logFault(r, err)
 	}
-	return deckError{message}
+	s.logFault(r, writeJSON(w, http.StatusOK, deckError{message}))
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, body T) error {
@@ -50,31 +57,26 @@ func (s *Site) highlight(w http.ResponseWriter, r *http.Request) {
 		s.logFault(r, writeJSON(w, http.StatusBadRequest, deckError{err.Error()}))
 		return
 	}
-	lines, err := s.linesOf(r, request.URL)
-	switch {
-	case err != nil:
-		err = writeJSON(w, http.StatusOK, s.deckError(r, err))
-	case len(lines) == 0:
-		err = writeJSON(w, http.StatusOK, deckError{"leadline found no cause in this file"})
-	default:
-		err = writeJSON(w, http.StatusOK, around(lines))
-	}
-	s.logFault(r, err)
+	lines, err := s.causeIn(r.Context(), request.URL)
+	answerDeck(s, w, r, lines, err)
 }
 
-// linesOf lists the quoted lines of the log at a storage URL.
-func (s *Site) linesOf(r *http.Request, logURL string) ([]int, error) {
+// causeIn finds the cause's lines in the log at a storage URL.
+func (s *Site) causeIn(ctx context.Context, logURL string) (lineRange, error) {
 	file, err := fetch.ParseRef(logURL)
 	if err != nil {
-		return nil, err
+		return lineRange{}, err
 	}
 	folder := fetch.Ref{Bucket: file.Bucket, Path: path.Dir(file.Path)}
-	found, err := s.Source.Report(r.Context(), folder.String())
+	found, err := s.Source.Report(ctx, folder.String())
 	if err != nil {
-		return nil, err
+		return lineRange{}, err
 	}
-	artifact := strings.TrimPrefix("gs://"+file.Bucket+"/"+file.Path, found.Run.Location+"/")
-	return causeLines(found, artifact), nil
+	lines := causeLines(found, strings.TrimPrefix("gs://"+file.Bucket+"/"+file.Path, found.Run.Location+"/"))
+	if len(lines) == 0 {
+		return lineRange{}, fmt.Errorf("%w: the report quotes no line of this file", fetch.ErrNotFound)
+	}
+	return around(lines), nil
 }
 
 func around(lines []int) lineRange {

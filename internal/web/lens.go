@@ -56,13 +56,23 @@ func (s *Site) lens(w http.ResponseWriter, r *http.Request) {
 		s.refuseLens(w, r, err.Error())
 		return
 	}
+	get := func(ctx context.Context) (*report.Report, error) {
+		reference, err := request.reference()
+		if err != nil {
+			return nil, err
+		}
+		return s.Source.Report(ctx, reference)
+	}
 	switch request.Action {
 	case "initial":
-		s.lensPage(w, r, s.lensContent(r, request, s.promptReport))
+		found, err := promptly(r.Context(), get)
+		s.lensPage(w, r, s.lensContent(r, request, found, err))
 	case "rerender":
-		s.fragment(w, r, lensShell, s.lensContent(r, request, s.Source.Report))
+		found, err := get(r.Context())
+		s.fragment(w, r, lensShell, s.lensContent(r, request, found, err))
 	case "callback":
-		s.lensCallback(w, r, request)
+		found, err := get(r.Context())
+		answerDeck(s, w, r, found, err)
 	default:
 		s.refuseLens(w, r, "the action is not initial, rerender or callback")
 	}
@@ -82,18 +92,7 @@ func (s *Site) refuseLens(w http.ResponseWriter, r *http.Request, message string
 	s.document(w, r, lensShell, http.StatusBadRequest, "leadline", fill("problem", p))
 }
 
-type reportGetter func(ctx context.Context, reference string) (*report.Report, error)
-
-func (l lensRequest) report(ctx context.Context, get reportGetter) (*report.Report, error) {
-	reference, err := l.reference()
-	if err != nil {
-		return nil, err
-	}
-	return get(ctx, reference)
-}
-
-func (s *Site) lensContent(r *http.Request, request lensRequest, get reportGetter) part {
-	found, err := request.report(r.Context(), get)
+func (s *Site) lensContent(r *http.Request, request lensRequest, found *report.Report, err error) part {
 	if err != nil {
 		return fill("problem", s.explain(r, err))
 	}
@@ -110,14 +109,4 @@ func deckLinks(run report.Run, buildLogLens int) lenses.Links {
 		here.URL = fmt.Sprintf("%s?line=%d", runPath(run.Location), line)
 		return lenses.ProwLinks(here, buildLogLens)(artifact, line)
 	}
-}
-
-// lensCallback answers with the JSON report.
-func (s *Site) lensCallback(w http.ResponseWriter, r *http.Request, request lensRequest) {
-	found, err := request.report(r.Context(), s.Source.Report)
-	if err != nil {
-		s.logFault(r, writeJSON(w, http.StatusOK, s.deckError(r, err)))
-		return
-	}
-	s.logFault(r, writeJSON(w, http.StatusOK, found))
 }

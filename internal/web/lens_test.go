@@ -34,7 +34,7 @@ func wantLensPage(t *testing.T, answer *httptest.ResponseRecorder, status int, p
 }
 
 func TestLensAnswersEachAction(t *testing.T) {
-	lens := newSite(newSource("")).Lens()
+	lens := routes(newSource(""))
 	link := `href="/view/gs/` + folder + `?line=150#1:build-log.txt%3A150"`
 	for _, source := range []string{"gs/" + folder, "prowjob/pull-kops-e2e/2089999999998889984"} {
 		wantLensPage(t, ask(t, lens, http.MethodGet, "/lens", deckBody(initial, source)), http.StatusOK, sentence, link)
@@ -52,7 +52,7 @@ func TestLensAnswersEachAction(t *testing.T) {
 
 func TestLensWithoutConfigUsesTheFlag(t *testing.T) {
 	body := initial + `"resourceRoot":"","artifacts":null,"ArtifactSource":"gs/` + folder + `","index":0}`
-	wantLensPage(t, ask(t, newSite(newSource("")).Lens(), http.MethodGet, "/lens", body), http.StatusOK, "#2:build-log.txt%3A150")
+	wantLensPage(t, ask(t, routes(newSource("")), http.MethodGet, "/lens", body), http.StatusOK, "#2:build-log.txt%3A150")
 }
 
 func TestLensShowsEveryErrorAsAPage(t *testing.T) {
@@ -77,7 +77,7 @@ func TestLensShowsEveryErrorAsAPage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			source := newSource("")
 			source.before = func(context.Context, *report.Report) error { return c.err }
-			wantLensPage(t, ask(t, newSite(source).Lens(), http.MethodGet, "/lens", c.body), c.status, c.want)
+			wantLensPage(t, ask(t, routes(source), http.MethodGet, "/lens", c.body), c.status, c.want)
 		})
 	}
 }
@@ -89,7 +89,7 @@ func TestLensDoesNotWaitForASlowAnalysis(t *testing.T) {
 			<-ctx.Done()
 			return ctx.Err()
 		}
-		wantLensPage(t, ask(t, newSite(source).Lens(), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)), http.StatusOK, "Analysing the run")
+		wantLensPage(t, ask(t, routes(source), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)), http.StatusOK, "Analysing the run")
 	})
 }
 
@@ -100,17 +100,17 @@ func TestLensOnARunWithoutAFailure(t *testing.T) {
 	} {
 		source := newSource("")
 		source.before = func(_ context.Context, found *report.Report) error { *found = r; return nil }
-		wantLensPage(t, ask(t, newSite(source).Lens(), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)), http.StatusOK, want, r.Summary)
+		wantLensPage(t, ask(t, routes(source), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)), http.StatusOK, want, r.Summary)
 	}
 }
 
 func TestHighlight(t *testing.T) {
-	lens := newSite(newSource("")).Lens()
+	lens := routes(newSource(""))
 	for url, want := range map[string]string{
 		"https://storage.googleapis.com/" + folder + "/build-log.txt":         `{"min":150,"max":152}`,
 		"https://storage.cloud.google.com/" + folder + "/build-log.txt":       `{"min":150,"max":152}`,
 		"https://storage.googleapis.com/" + folder + "/artifacts/kubelet.log": `{"min":7,"max":7}`,
-		"https://storage.googleapis.com/" + folder + "/other-build-log.txt":   `{"error":"leadline found no cause in this file"}`,
+		"https://storage.googleapis.com/" + folder + "/other-build-log.txt":   `{"error":"not found: the report quotes no line of this file"}`,
 		"https://storage.googleapis.com/private/logs/job/1/build-log.txt":     `{"error":"bucket not allowed`,
 		"/var/log/build-log.txt": `{"error":"unsupported reference`,
 	} {

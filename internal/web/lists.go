@@ -1,6 +1,8 @@
 package web
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,8 +15,12 @@ import (
 	"github.com/leadline-ci/leadline/internal/store"
 )
 
-// causesAtHome leaves the list of runs on the first screen.
-const causesAtHome = 3
+const (
+	// causesAtHome leaves the list of runs on the first screen.
+	causesAtHome = 3
+	// stripRuns is as many runs as a report's history reads by default, so most are stored already.
+	stripRuns = 20
+)
 
 // runList is a page of runs, with the ways to its neighbours.
 type runList struct {
@@ -92,20 +98,38 @@ func (s *Site) overview(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+// jobView has what the bucket says of a job's latest runs, and what is stored of its causes. Either may be missing.
+type jobView struct {
+	Job        string
+	History    *report.JobHistory
+	Strip      []report.JobRun
+	StripFault problem
+	Ranking    ranking
+	List       runList
+}
+
 func (s *Site) job(w http.ResponseWriter, r *http.Request) error {
-	job, err := s.Source.Job(r.Context(), mux.Vars(r)["job"])
-	if err != nil {
-		return err
+	view := jobView{Job: mux.Vars(r)["job"]}
+	// This comes first, since it stores the failures that it reads.
+	history, historyErr := promptly(r.Context(), func(ctx context.Context) (*report.JobHistory, error) {
+		return s.Source.JobHistory(ctx, view.Job, stripRuns)
+	})
+	if historyErr == nil {
+		view.History, view.Strip = history, slices.Clone(history.Runs)
+		slices.Reverse(view.Strip)
+	} else {
+		view.StripFault = s.explain(r, historyErr)
 	}
-	view := struct {
-		Job     string
-		Strip   []store.Run
-		Ranking ranking
-		List    runList
-	}{job.Job, slices.Clone(job.Recent.Runs), newRanking(job.Overview), newRunList(job.Recent, store.RunFilter{Job: job.Job})}
-	slices.Reverse(view.Strip)
-	view.Ranking.InOneJob = true
-	s.page(w, r, http.StatusOK, job.Job, fill("job", view))
+	switch stored, err := s.Source.Job(r.Context(), view.Job); {
+	case err == nil:
+		view.Ranking, view.List = newRanking(stored.Overview), newRunList(stored.Recent, store.RunFilter{Job: view.Job})
+		view.Ranking.InOneJob = true
+	case !errors.Is(err, store.ErrNotFound):
+		return err
+	case historyErr != nil:
+		return historyErr
+	}
+	s.page(w, r, http.StatusOK, view.Job, fill("job", view))
 	return nil
 }
 

@@ -22,7 +22,7 @@ const runPage = "/view/gs/" + folder
 
 func get(t *testing.T, source Source, target string) *httptest.ResponseRecorder {
 	t.Helper()
-	return ask(t, newSite(source).Pages(), http.MethodGet, target, "")
+	return ask(t, routes(source), http.MethodGet, target, "")
 }
 
 func TestPages(t *testing.T) {
@@ -34,8 +34,8 @@ func TestPages(t *testing.T) {
 		"/causes":                 {200, []string{"2 Mar to 4 Mar 2026", "<b>14 runs</b> in <b>2 jobs</b>", "since Tue 3 Mar", "Wed 4 Mar: 10 runs"}},
 		"/causes/v1:abc":          {200, []string{sentence, `href="/jobs/other"`, "/?page=2&amp;signature=v1%3Aabc"}},
 		"/jobs/pull-kops-e2e":     {200, []string{`class="strip"`, "<b>14 runs</b>", "/?job=pull-kops-e2e&amp;page=2"}},
+		"/jobs/always-green":      {200, []string{"0 failed, 1 passed", `href="/find?ref=always-green%2F7"`}},
 		"/jobs/unheard-of":        {404, []string{"Not found"}},
-		"/nowhere":                {404, []string{"no page at this address"}},
 		"/find?ref=/etc/a":        {400, []string{"unsupported reference", `value="/etc/a"`}},
 		"/view/gs/other/logs/j/1": {403, []string{"does not read that bucket"}},
 		runPage:                   {200, []string{sentence, `href="` + runPage + `?line=150#L150"`, "Raw rounds: 61 lines", `id="L150" data-line="150" class="quoted"`}},
@@ -78,10 +78,11 @@ func TestASlowAnalysisRefreshesItsPage(t *testing.T) {
 	}
 }
 
-func TestTheReportOutlivesItsLog(t *testing.T) {
+func TestWhatIsStoredShowsWithoutStorage(t *testing.T) {
 	source := newSource("")
-	source.logErr = fmt.Errorf("storage is %w", fetch.ErrUnavailable)
+	source.storageErr = fmt.Errorf("storage is %w", fetch.ErrUnavailable)
 	wantAnswer(t, get(t, source, runPage), http.StatusOK, sentence, "could not be read: storage is unavailable")
+	wantAnswer(t, get(t, source, "/jobs/pull-kops-e2e"), http.StatusOK, sentence, "could not be read: storage is unavailable")
 	source.log = nil
 	wantAnswer(t, get(t, source, runPage), http.StatusOK, sentence, "no such file")
 }
@@ -116,7 +117,7 @@ func TestMarkupStaysTextOnEveryPage(t *testing.T) {
 	const markup = `"'><img src=x onerror=alert(1)></textarea><script>alert(1)</script>`
 	pages := func(suffix string) []string {
 		source := newSource(suffix)
-		all := []string{ask(t, newSite(source).Lens(), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)).Body.String()}
+		all := []string{ask(t, routes(source), http.MethodGet, "/lens", deckBody(initial, "gs/"+folder)).Body.String()}
 		for _, target := range []string{
 			"/", "/causes", "/causes/v1:abc", jobPath("pull-kops-e2e" + suffix), runPage, "/?job=" + url.QueryEscape(suffix),
 			"/find?ref=" + url.QueryEscape("/"+suffix), runPage + "?file=" + url.QueryEscape("artifacts/kubelet.log"+suffix),

@@ -14,6 +14,10 @@ func runPath(location string) string {
 	return address("/view/gs/"+strings.TrimPrefix(location, "gs://"), nil)
 }
 
+func findPath(job, buildID string) string {
+	return address("/find", url.Values{"ref": {job + "/" + buildID}})
+}
+
 func jobPath(job string) string { return address("/jobs/"+job, nil) }
 
 // causePath follows a signature across jobs, or within job if it is generic.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/gorilla/mux"
 
@@ -20,20 +18,6 @@ import (
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/lenses"
 )
-
-// firstPaint is how long a reader looks at nothing before being told that the analysis goes on.
-const firstPaint = 3 * time.Second
-
-// promptReport gives up waiting after firstPaint. The analysis carries on.
-func (s *Site) promptReport(ctx context.Context, reference string) (*report.Report, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, firstPaint, reports.ErrPending)
-	defer cancel()
-	found, err := s.Source.Report(ctx, reference)
-	if err != nil && ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return found, err
-}
 
 // find leads from any way of naming a run to its one page.
 func (s *Site) find(w http.ResponseWriter, r *http.Request) error {

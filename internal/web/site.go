@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/gorilla/mux"
 
@@ -25,6 +26,7 @@ type Source interface {
 	Runs(ctx context.Context, filter store.RunFilter) (store.RunPage, error)
 	Overview(ctx context.Context) (store.Overview, error)
 	Job(ctx context.Context, job string) (store.JobOverview, error)
+	JobHistory(ctx context.Context, job string, runs int) (*report.JobHistory, error)
 	Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error)
 }
 
@@ -36,12 +38,8 @@ type Site struct {
 	Log          *slog.Logger
 }
 
-// Pages serves the service's own pages.
-func (s *Site) Pages() http.Handler {
-	router := mux.NewRouter()
-	router.NotFoundHandler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.page(w, r, http.StatusNotFound, "Not found", fill("problem-page", problem{Heading: "Not found", Message: "There is no page at this address."}))
-	})
+// MountPages adds the service's own pages.
+func (s *Site) MountPages(router *mux.Router) {
 	for path, page := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"/":                      s.home,
 		"/find":                  s.find,
@@ -52,15 +50,12 @@ func (s *Site) Pages() http.Handler {
 	} {
 		router.Handle(path, s.orProblem(page)).Methods(http.MethodGet, http.MethodHead)
 	}
-	return router
 }
 
-// Lens serves the routes that Deck calls, which it does without a credential.
-func (s *Site) Lens() http.Handler {
-	router := mux.NewRouter()
+// MountDeck adds the routes that Deck calls, which it does without a credential.
+func (s *Site) MountDeck(router *mux.Router) {
 	router.HandleFunc("/lens", s.lens).Methods(http.MethodGet, http.MethodPost)
 	router.HandleFunc("/highlight", s.highlight).Methods(http.MethodPost)
-	return router
 }
 
 var (
@@ -81,9 +76,24 @@ var (
 	lensShell = lenses.NewShell(lensCSS, historyJS+lensJS).InSpyglass()
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"count": lenses.Count, "runPath": runPath, "jobPath": jobPath, "causePath": causePath, "categories": report.Categories,
+		"count": lenses.Count, "runPath": runPath, "jobPath": jobPath, "causePath": causePath, "findPath": findPath,
+		"categories": report.Categories,
 	}).ParseFS(templateFiles, "html/*.html"))
 )
+
+// firstPaint is how long a reader looks at nothing before being told that the work goes on.
+const firstPaint = 3 * time.Second
+
+// promptly gives up waiting after firstPaint. The Source carries on, and a later request finds its result.
+func promptly[T any](ctx context.Context, get func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, firstPaint, reports.ErrPending)
+	defer cancel()
+	found, err := get(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return found, err
+}
 
 func startHTML(w http.ResponseWriter, shell lenses.Shell, status int) {
 	header := w.Header()

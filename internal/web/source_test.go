@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gorilla/mux"
 	"golang.org/x/net/html"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -29,10 +30,10 @@ const (
 type oneRun struct {
 	suffix string
 	// before, if set, may delay or fail a request for the report, or add to it.
-	before func(context.Context, *report.Report) error
-	log    []report.LogLine
-	logErr error
-	filter store.RunFilter
+	before     func(context.Context, *report.Report) error
+	log        []report.LogLine
+	storageErr error
+	filter     store.RunFilter
 }
 
 func newSource(suffix string) *oneRun {
@@ -104,7 +105,7 @@ func (s *oneRun) Fold(_ context.Context, _, artifact string, yield func(report.L
 			return err
 		}
 	}
-	return s.logErr
+	return s.storageErr
 }
 
 var monday = time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
@@ -135,14 +136,24 @@ func (s *oneRun) Job(ctx context.Context, job string) (store.JobOverview, error)
 	return store.JobOverview{Job: job, Overview: overview, Recent: runs}, err
 }
 
+func (s *oneRun) JobHistory(_ context.Context, job string, _ int) (*report.JobHistory, error) {
+	if job == "unheard-of" {
+		return nil, fetch.ErrNotFound
+	}
+	return &report.JobHistory{Passed: 1, Runs: []report.JobRun{{BuildID: "7", Result: report.ResultSuccess}}}, s.storageErr
+}
+
 func (s *oneRun) Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error) {
 	runs, _ := s.Runs(ctx, store.RunFilter{Signature: signature, Job: job})
 	overview, err := s.Overview(ctx)
 	return store.SignatureOverview{Days: overview.Days, Cause: overview.Causes[0], Recent: runs}, err
 }
 
-func newSite(source Source) *Site {
-	return &Site{Source: source, BuildLogLens: 2, Log: slog.New(slog.DiscardHandler)}
+func routes(source Source) http.Handler {
+	site, router := &Site{Source: source, BuildLogLens: 2, Log: slog.New(slog.DiscardHandler)}, mux.NewRouter()
+	site.MountPages(router)
+	site.MountDeck(router)
+	return router
 }
 
 func ask(t *testing.T, handler http.Handler, method, target, body string) *httptest.ResponseRecorder {
