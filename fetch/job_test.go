@@ -40,37 +40,14 @@ func TestRunsAreInNumericOrder(t *testing.T) {
 	})
 }
 
-// pagedFolders lists folders a thousand at a time, as storage does and the emulator does not.
-func pagedFolders(sorted []string) gcstest.Middleware {
-	return func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
-		query := r.URL.Query()
-		var page struct {
-			Prefixes []string `json:"prefixes"`
-			Next     string   `json:"nextPageToken"`
-		}
-		for _, name := range sorted {
-			if end := query.Get("endOffset"); name < max(query.Get("startOffset"), query.Get("pageToken")) || (end != "" && name >= end) {
-				continue
-			}
-			if len(page.Prefixes) == 1000 {
-				page.Next = name
-				break
-			}
-			page.Prefixes = append(page.Prefixes, name)
-		}
-		_ = json.NewEncoder(w).Encode(page)
-	}
-}
-
 func TestBusyJobIsListedFromItsEnd(t *testing.T) {
-	var newestFirst, folders []string
+	var newestFirst, files []string
 	for hours := range 10_000 {
 		id := BuildIDAt(time.Now().Add(-time.Duration(hours) * time.Hour))
-		newestFirst, folders = append(newestFirst, id), append(folders, "logs/hourly/"+id+"/")
+		newestFirst, files = append(newestFirst, id), append(files, "logs/hourly/"+id+"/started.json")
 	}
-	slices.Sort(folders)
 	server := gcstest.Start(t)
-	server.Use(pagedFolders(folders))
+	server.Use(gcstest.Listing(files))
 	client := newClient(t, Config{})
 	for _, c := range []struct {
 		within   Range

@@ -80,8 +80,8 @@ func (s *Server) PutEncoded(bucket, name, content, encoding string) {
 	})
 }
 
-// PutFolder stores the files of a local folder below dir.
-func (s *Server) PutFolder(t testing.TB, bucket, dir, folder string) {
+// PutFolder stores the files of a local folder below dir, and returns the objects' names.
+func (s *Server) PutFolder(t testing.TB, bucket, dir, folder string) (names []string) {
 	t.Helper()
 	files := os.DirFS(folder)
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -90,11 +90,13 @@ func (s *Server) PutFolder(t testing.TB, bucket, dir, folder string) {
 		}
 		content, err := fs.ReadFile(files, name)
 		s.Put(bucket, path.Join(dir, name), string(content))
+		names = append(names, path.Join(dir, name))
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return names
 }
 
 // Use puts middleware before the emulator, in place of any other. Nil removes it.
@@ -133,16 +135,32 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	depth, middleware := s.answered+1, s.middleware
 	s.requests = append(s.requests, Request{URI: r.URL.Path + "?" + r.URL.RawQuery, Depth: depth})
 	s.mu.Unlock()
-	emulator := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Before the answer, or the client's next request could overtake the count.
+	w = answerWriter{ResponseWriter: w, before: func() {
 		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.answered = max(s.answered, depth)
-		s.mu.Unlock()
-		s.fake.HTTPHandler().ServeHTTP(w, r)
-	})
+	}}
 	if middleware == nil {
-		emulator(w, r)
+		s.fake.HTTPHandler().ServeHTTP(w, r)
 		return
 	}
-	middleware(w, r, emulator)
+	middleware(w, r, s.fake.HTTPHandler())
 }
+
+// answerWriter counts an answer before it leaves, or the client's next request could overtake the count.
+type answerWriter struct {
+	http.ResponseWriter
+	before func()
+}
+
+func (w answerWriter) WriteHeader(status int) {
+	w.before()
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w answerWriter) Write(p []byte) (int, error) {
+	w.before()
+	return w.ResponseWriter.Write(p)
+}
+
+func (w answerWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
