@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/store"
@@ -139,10 +140,6 @@ func (w *Worker) readEvent(ctx context.Context, ref fetch.Ref) (RunEvent, error)
 	if err != nil {
 		return RunEvent{}, err
 	}
-	r, err := w.Analyzer.Analyze(ctx, run.FS(ctx))
-	if err != nil {
-		return RunEvent{}, err
-	}
-	read := r.Run
+	read, err := analyzer.ReadRun(ctx, run.FS(ctx))
 	return RunEvent{Location: run.Location, Result: read.Result, Org: read.Org, Repo: read.Repo}, err
 }
