@@ -60,7 +60,8 @@ func assignedValue(s string, ending span) span {
 	a.value, a.last = s[v.start:v.end], v.end == len(s)
 	a.loose = loose && !v.quoted
 	a.inSentence = blanks.at(s, keyStart-1) && letters.at(s, keyStart-2)
-	if len(a.value) > maxInnocentValue || (a.holdsSecret() && !(loose && v.quoted && a.quotesError())) {
+	quotedError := loose && v.quoted && a.quotesError()
+	if len(a.value) > maxInnocentValue || (a.holdsSecret() && !quotedError) {
 		return v.span
 	}
 	return span{}

@@ -8,9 +8,6 @@ const (
 	pemEnd    = pemDashes + "END "
 	// minKeyLine is shorter than a full line of PEM, and longer than a word.
 	minKeyLine = 32
-	// maxStrayLines is how many lines in a row may interrupt a key: its own
-	// headers, or another writer's. After more, the key is taken to be cut off.
-	maxStrayLines = 5
 )
 
 // keyBody returns where the key starts, if the label at i is a private key's.
@@ -46,51 +43,4 @@ func nextKeyLine(s string, from int) span {
 		start = end
 	}
 	return span{}
-}
-
-// Lines redacts the consecutive lines of one log, and so also a private key
-// that spans several. The zero value is ready to use.
-type Lines struct {
-	// patience is how many more stray lines it takes to end a key; zero outside one.
-	patience int
-	// afterFullLine means that the key's short last line may come next.
-	afterFullLine bool
-}
-
-// Text is the package's Text, for the next line of the log.
-func (l *Lines) Text(line string) string {
-	if l.patience > 0 {
-		line = l.maskKeyLine(printable(line))
-	}
-	line = Text(line)
-	if strings.Contains(line, "PRIVATE KEY") {
-		l.noteBoundary(line)
-	}
-	return line
-}
-
-func (l *Lines) noteBoundary(line string) {
-	*l = Lines{}
-	if begin := strings.LastIndex(line, pemBegin); begin > strings.LastIndex(line, pemEnd) {
-		if _, isKey := keyBody(line, begin+len(pemBegin)); isKey {
-			l.patience = maxStrayLines
-		}
-	}
-}
-
-// maskKeyLine keeps what surrounds the key, such as a timestamp before every line.
-func (l *Lines) maskKeyLine(line string) string {
-	if masked := maskAll(line, nextKeyLine); masked != line {
-		*l = Lines{patience: maxStrayLines, afterFullLine: true}
-		return masked
-	}
-	l.patience--
-	body, _, _ := strings.Cut(line, pemEnd)
-	end := len(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body, ` "',`), `\n`), " "))
-	start := base64Chars.skipBack(line, end)
-	if !l.afterFullLine || start == end || (end-start)%4 != 0 {
-		return line
-	}
-	l.afterFullLine = false
-	return line[:start] + Mask + line[end:]
 }

@@ -197,6 +197,8 @@ func TestLines(t *testing.T) {
 		"interrupted": {begin, full, "Sending heartbeat", full, "«Ab==»" + end},
 		"cut off":     {begin, full, "a", "b", "c", "d", "e", pemLine},
 		"certificate": {"-----BEGIN CERTIFICATE-----", pemLine, "-----END CERTIFICATE-----"},
+		"variables":   {"  - name: DB_PASSWORD", "    value: «swordfish»", "  - name: ZONE", "    value: a", "    value: b"},
+		"in JSON":     {`  "name": "API_TOKEN",`, `  "value": "«swordfish»"`},
 		"on one line": {begin + full + end, pemLine},
 	} {
 		var lines Lines

@@ -116,7 +116,6 @@ const (
 )
 
 var (
-	digits      = newCharset(digitChars)
 	letters     = newCharset(lowerLetters + upperLetters)
 	alnum       = newCharset(alnumChars)
 	lowerAlnum  = newCharset(lowerLetters + digitChars)

@@ -48,10 +48,11 @@ func bareEnd(s string, start int) int {
 	for end < len(s) && !endsBareValue(s, end) {
 		end++
 	}
-	if strings.HasSuffix(s[start:end], Mask) {
-		return end
+	end = start + len(strings.TrimRight(s[start:end], ",;)]}"))
+	if strings.HasSuffix(upTo(s, end, 1)[start:], Mask) {
+		end++ // That bracket was the mask's own.
 	}
-	return start + len(strings.TrimRight(s[start:end], ",;)]}"))
+	return end
 }
 
 func endsBareValue(s string, i int) bool {
