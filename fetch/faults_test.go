@@ -2,17 +2,11 @@ package fetch
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/rsa"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -186,23 +180,9 @@ func TestCallerGivesUp(t *testing.T) {
 	}
 }
 
-// serviceAccountKey writes a key whose tokens come from the handler.
-func serviceAccountKey(t *testing.T, issue http.HandlerFunc) string {
-	t.Helper()
-	tokens := httptest.NewServer(issue)
-	t.Cleanup(tokens.Close)
-	private, err := rsa.GenerateKey(rand.Reader, 2048)
-	if err != nil {
-		t.Fatal(err)
-	}
-	encoded := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(private)})
-	key := fmt.Sprintf(`{"type":"service_account","client_email":"reader@example.com","private_key":%q,"token_uri":%q}`, encoded, tokens.URL)
-	return filepath.Join(writeFolder(t, map[string]string{"key.json": key}), "key.json")
-}
-
 func TestRevokedCredentials(t *testing.T) {
 	startStorage(t, sampleBucket)
-	key := serviceAccountKey(t, func(w http.ResponseWriter, _ *http.Request) {
+	key := gcstest.ServiceAccountKey(t, func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, `{"error":"invalid_grant"}`, http.StatusBadRequest)
 	})
 	_, err := resolve(t, newClient(t, Config{CredentialsFile: key}), "nightly/10")
@@ -210,7 +190,7 @@ func TestRevokedCredentials(t *testing.T) {
 }
 
 func TestCredentialsOnlyWhenAsked(t *testing.T) {
-	key := serviceAccountKey(t, func(w http.ResponseWriter, _ *http.Request) {
+	key := gcstest.ServiceAccountKey(t, func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"access_token":"granted","token_type":"Bearer","expires_in":3600}`)
 	})
 	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", key)

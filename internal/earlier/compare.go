@@ -82,11 +82,11 @@ func (r *Reader) addLeads(ctx context.Context, result *report.Report, run *fetch
 	if err != nil {
 		return err
 	}
-	printed, err := r.errorLines(ctx, run, isFinal(result.Run))
+	printed, err := r.errorLines(ctx, run, result.Run.Final())
 	if err != nil || len(printed) == 0 {
 		return err
 	}
-	printedByPass, err := r.errorLines(ctx, passed, isFinal(pass))
+	printedByPass, err := r.errorLines(ctx, passed, pass.Final())
 	if err != nil {
 		return err
 	}

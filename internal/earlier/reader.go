@@ -167,21 +167,18 @@ func (r *Reader) load(ctx context.Context, run *fetch.Run) (*report.Report, erro
 		return nil, nil
 	}
 	stored, err := r.Store.Load(ctx, run.Location)
-	if err != nil || stored == nil || !isFinal(stored.Run) {
+	if err != nil || stored == nil || !stored.Run.Final() {
 		return nil, err
 	}
 	return stored, nil
 }
 
 func (r *Reader) save(ctx context.Context, made *report.Report) error {
-	if r.Store == nil || !isFinal(made.Run) {
+	if r.Store == nil || !made.Run.Final() {
 		return nil
 	}
 	return r.Store.Save(ctx, made)
 }
-
-// isFinal is false while a later analysis may differ. Without Prow's word that a run ended, its log may be partial.
-func isFinal(run report.Run) bool { return !run.Incomplete && !run.Finished.IsZero() }
 
 func (r *Reader) readRun(ctx context.Context, run *fetch.Run) (report.Run, error) {
 	made, err := r.analyze(ctx, run)

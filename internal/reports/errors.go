@@ -14,7 +14,7 @@ import (
 var (
 	// ErrPending means that the analysis goes on, and asking again will find it.
 	ErrPending = errors.New("the run is still being analysed; ask again in a few seconds")
-	ErrBusy    = fmt.Errorf("too many requests: %d analyses are in hand; ask again in a few seconds", MaxQueries)
+	ErrBusy    = fmt.Errorf("too many requests: %d runs are in hand; ask again in a few seconds", MaxQueries)
 	ErrTooSlow = fmt.Errorf("reading the run took more than %v, which is the service's limit", AnalysisTimeout)
 	ErrPanic   = errors.New("leadline crashed on this run, which is a bug; the service's log has the details")
 )

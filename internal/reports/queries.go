@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -18,10 +17,6 @@ import (
 const (
 	// Patience is how long a query waits, which is less than a load balancer's usual 30 s.
 	Patience = 20 * time.Second
-	// concurrentQueries bounds the memory that queries take. Events have workers of their own.
-	concurrentQueries = 4
-	// MaxQueries counts the runs being read for queries and those waiting for their turn.
-	MaxQueries = 32
 	// MaxHistoryRuns bounds what one query can make the service read.
 	MaxHistoryRuns = 100
 	// keepOutcome is how long the outcome of a slow query waits for whoever was told to ask again.
@@ -40,8 +35,9 @@ type Queries struct {
 	history  HistoryQueue
 	patience time.Duration
 
-	admitted, reading *semaphore.Weighted
-	flights           singleflight.Group
+	// A fold goes at the pace of whoever reads it, so it must not hold an analysis's place.
+	analyses, folds gate
+	flights         singleflight.Group
 	// outcomes holds a singleflight.Result for each key whose query was answered with ErrPending.
 	// The store cannot stand in for it: it has no errors, and an unfinished run's report is never current.
 	outcomes sync.Map
@@ -49,10 +45,7 @@ type Queries struct {
 
 // NewQueries returns Queries that answer ErrPending after waiting for patience.
 func NewQueries(maker *Maker, history HistoryQueue, patience time.Duration) *Queries {
-	return &Queries{
-		maker: maker, history: history, patience: patience,
-		admitted: semaphore.NewWeighted(MaxQueries), reading: semaphore.NewWeighted(concurrentQueries),
-	}
+	return &Queries{maker: maker, history: history, patience: patience, analyses: newGate(), folds: newGate()}
 }
 
 // Report returns the report for any remote reference, which may be untrusted text.
@@ -102,7 +95,7 @@ func await[T any](ctx context.Context, q *Queries, key string, read func(context
 	start := time.Now()
 	flight := q.flights.DoChan(key, func() (any, error) {
 		var value *T
-		err := q.admit(q.maker.Lifetime, func() (err error) {
+		err := q.analyses.admit(q.maker.Lifetime, func() (err error) {
 			value, err = read(q.maker.Lifetime)
 			return err
 		})
@@ -124,19 +117,6 @@ func await[T any](ctx context.Context, q *Queries, key string, read func(context
 	}
 }
 
-// admit runs read in its turn, or refuses at once when too many wait.
-func (q *Queries) admit(ctx context.Context, read func() error) error {
-	if !q.admitted.TryAcquire(1) {
-		return ErrBusy
-	}
-	defer q.admitted.Release(1)
-	if err := q.reading.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer q.reading.Release(1)
-	return read()
-}
-
 // Fold hands each line of one of a run's artifacts to yield, as analyzer.Analyzer.Fold does.
 // A run without it gives fs.ErrNotExist.
 func (q *Queries) Fold(ctx context.Context, reference, artifact string, yield func(report.LogLine) error) error {
@@ -144,7 +124,7 @@ func (q *Queries) Fold(ctx context.Context, reference, artifact string, yield fu
 	if err != nil {
 		return err
 	}
-	return q.admit(ctx, func() error {
+	return q.folds.admit(ctx, func() error {
 		return q.maker.guard(ctx, ref.String(), func(ctx context.Context) error {
 			run, err := q.maker.Runs.Locate(ctx, ref)
 			if err != nil {
