@@ -132,7 +132,7 @@ func (r *Reader) read(ctx context.Context, ref fetch.Ref, analyses *semaphore.We
 	if stored != nil {
 		return history.Earlier{Run: stored.Run, Failures: stored.Failures}, nil
 	}
-	result.Run, result.Err = r.readRun(ctx, run)
+	result.Run, result.Err = analyzer.ReadRun(ctx, run.FS(ctx))
 	run.Stamp(&result.Run)
 	if result.Err != nil || !result.Run.Result.Failed() {
 		return result, nil
@@ -178,12 +178,4 @@ func (r *Reader) save(ctx context.Context, made *report.Report) error {
 		return nil
 	}
 	return r.Store.Save(ctx, made)
-}
-
-func (r *Reader) readRun(ctx context.Context, run *fetch.Run) (report.Run, error) {
-	made, err := r.analyze(ctx, run)
-	if err != nil {
-		return report.Run{}, err
-	}
-	return made.Run, nil
 }
