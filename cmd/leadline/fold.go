@@ -46,13 +46,13 @@ func fold(cmd *cobra.Command, shared *settings, ref string) error {
 		return out.Line(line)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return explainMissingLog(cmd.Context(), reader.Analyzer, input)
+		return explainMissingLog(cmd.Context(), input)
 	}
 	return cmp.Or(err, out.Flush())
 }
 
-func explainMissingLog(ctx context.Context, a *analyzer.Analyzer, input *fetch.Input) error {
-	if made, err := a.Analyze(ctx, input.FS); err == nil && made.Run.Result == report.ResultRunning {
+func explainMissingLog(ctx context.Context, input *fetch.Input) error {
+	if run, err := analyzer.ReadRun(ctx, input.FS); err == nil && run.Result == report.ResultRunning {
 		return fmt.Errorf("the run is still in progress, and Prow uploads %s when it ends; try again then", input.Log)
 	}
 	return fmt.Errorf("the run has no %s; `leadline analyze` reads what else it left", input.Log)

@@ -82,7 +82,7 @@ func (r *Reader) addLeads(ctx context.Context, result *report.Report, run *fetch
 	if err != nil {
 		return err
 	}
-	printed, err := r.errorLines(ctx, run, result.Run.Final())
+	printed, err := r.errorLines(ctx, run, isSettled(result))
 	if err != nil || len(printed) == 0 {
 		return err
 	}

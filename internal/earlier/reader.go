@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -25,6 +26,8 @@ const (
 	// Most runs cost only the latency of their small files, but an analysis costs memory and CPU.
 	runsAtOnce     = 16
 	analysesAtOnce = 4
+	// uploadGrace is twice as long as prow.k8s.io lets an interrupted job go on before its last upload.
+	uploadGrace = 30 * time.Minute
 )
 
 // Store keeps the reports of finished runs, made by the Reader's analyzer and
@@ -174,8 +177,15 @@ func (r *Reader) load(ctx context.Context, run *fetch.Run) (*report.Report, erro
 }
 
 func (r *Reader) save(ctx context.Context, made *report.Report) error {
-	if r.Store == nil || !made.Run.Final() {
+	if r.Store == nil || !isSettled(made) {
 		return nil
 	}
 	return r.Store.Save(ctx, made)
+}
+
+// isSettled allows for finished.json arriving before the log, and for an aborted run uploading twice.
+func isSettled(made *report.Report) bool {
+	lacksLog := slices.ContainsFunc(made.Notes, func(n report.Note) bool { return n.Kind == report.Missing && n.Artifact == analyzer.BuildLog })
+	mayChange := lacksLog || made.Run.Result == report.ResultAborted
+	return made.Run.Final() && (!mayChange || time.Since(made.Run.Finished) > uploadGrace)
 }
