@@ -14,9 +14,10 @@ import (
 
 const (
 	secondsPerDay = 24 * 60 * 60
-	// OverviewDays is the period of the overview, and DetailDays that of one job or signature.
+	// OverviewDays is the period of the overview.
 	OverviewDays = 7
-	DetailDays   = 30
+	// DetailDays is the period of one job or signature.
+	DetailDays = 30
 	// TopCauses is the most causes that are ranked.
 	TopCauses = 20
 )

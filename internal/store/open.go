@@ -69,6 +69,7 @@ func (s *Store) openSQLite(ctx context.Context, path string) error {
 		return err
 	}
 	s.driver = riversqlite.New(s.writer)
+	s.startBatcher()
 	if err := s.migrate(ctx, goose.DialectSQLite3); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -125,7 +126,7 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 		return err
 	}
 	s.closers = append(s.closers, func() error { listener.Close(); return nil })
-	s.driver = riverdatabasesql.NewWithPgxListener(s.writer, listener)
+	s.driver, s.commit = riverdatabasesql.NewWithPgxListener(s.writer, listener), s.transact
 
 	// Replicas start together. The transaction only holds the lock that makes them take turns.
 	return s.transact(ctx, func(tx Tx) error {

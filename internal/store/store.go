@@ -33,6 +33,7 @@ type Store struct {
 	writer, reader *sql.DB
 	driver         riverdriver.Driver[*sql.Tx]
 	shared         bool
+	commit         func(context.Context, func(Tx) error) error
 	closers        []func() error
 }
 
@@ -72,9 +73,10 @@ func (s *Store) Shared() bool { return s.shared }
 type Tx struct{ *sql.Tx }
 
 // Update runs change in a transaction, which it commits unless change fails. Any error is ErrUnavailable.
-// On SQLite, writing through the Store from within change would wait for ever.
+// It may run change again after a rollback. On SQLite, writing through the Store from
+// within change would wait for ever.
 func (s *Store) Update(ctx context.Context, change func(Tx) error) error {
-	return unavailable(s.transact(ctx, change))
+	return unavailable(s.commit(ctx, change))
 }
 
 func (s *Store) transact(ctx context.Context, change func(Tx) error) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -89,6 +90,29 @@ func TestSaveKeepsHistoryUntilTheAnalyzerChanges(t *testing.T) {
 
 		renewed := store.Stored{Report: bare, Fingerprint: "2"}
 		wantLoaded(renewed, db.Save(ctx, renewed), db.SaveHistory(ctx, withHistory))
+	})
+}
+
+func TestFailedChangeTakesNoOtherWithIt(t *testing.T) {
+	onBoth(t, func(t *testing.T, db *store.Store) {
+		const changes = 40
+		var group sync.WaitGroup
+		for id := range changes {
+			group.Go(func() {
+				want := []error{nil, errors.New("refused")}[id%2]
+				err := db.Update(t.Context(), func(tx store.Tx) error {
+					return errors.Join(tx.Watch(t.Context(), "job", store.WatchedRun{BuildID: fmt.Sprint(id), Done: want == nil}), want)
+				})
+				if !errors.Is(err, want) {
+					t.Errorf("change %d: got %v, want %v", id, err, want)
+				}
+			})
+		}
+		group.Wait()
+		kept := must(db.Watched(t.Context(), "job"))
+		if len(kept) != changes/2 || slices.ContainsFunc(kept, func(run store.WatchedRun) bool { return !run.Done }) {
+			t.Errorf("want the changes that succeeded, and only those: %v", kept)
+		}
 	})
 }
 
