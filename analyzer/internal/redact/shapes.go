@@ -14,7 +14,7 @@ var azureSecretChars = newCharset(alnumChars + "_-.~")
 
 var tokenShapes = []tokenShape{
 	// GitHub and GitLab.
-	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", dotted, 20}, {"ghr_", alnum, 20},
+	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", dotted, 36}, {"ghr_", alnum, 20},
 	{"github_pat_", urlSafe, 20}, {"glpat-", urlSafe, 20},
 	// AWS access key IDs and session tokens.
 	{"AKIA", upperAlnum, 16}, {"ASIA", upperAlnum, 16}, {"IQoJb3JpZ2lu", base64Chars, 20}, {"FwoGZXIvYXdz", base64Chars, 20},
@@ -38,7 +38,7 @@ var tokenShapes = []tokenShape{
 }
 
 func (shape tokenShape) find(s string, anchor span) span {
-	if s[anchor.start:anchor.end] != shape.prefix || (len(shape.prefix) <= 4 && withinWord(s, anchor.start)) {
+	if s[anchor.start:anchor.end] != shape.prefix || (shape.couldBeChance() && withinWord(s, anchor.start)) {
 		return span{}
 	}
 	end := shape.body.skip(s, anchor.end)
@@ -48,9 +48,15 @@ func (shape tokenShape) find(s string, anchor span) span {
 	return span{anchor.start, len(strings.TrimRight(s[:end], "."))}
 }
 
+// couldBeChance says whether the prefix is a few letters, which turn up inside any long base64.
+func (shape tokenShape) couldBeChance() bool {
+	const fewLetters = 4
+	return len(shape.prefix) <= fewLetters && letters.all(shape.prefix)
+}
+
 // withinWord says whether the letter at i goes on from a word, rather than from an escape such as \n or %3D.
 func withinWord(s string, i int) bool {
-	return letters.at(s, i) && alnum.at(s, i-1) && !strings.ContainsAny(before(s, i, 3), `\%`)
+	return alnum.at(s, i-1) && !strings.ContainsAny(before(s, i, 3), `\%`)
 }
 
 // nextBootstrapToken finds kubeadm's tokens, such as 07401b.f395accd246ae52d.

@@ -106,7 +106,7 @@ func (r run) stoppedPod() *Trouble {
 		}
 	}
 	switch {
-	case !found:
+	case !found || stop.telling().empty():
 		return nil
 	case strings.HasPrefix(stop.Reason.spelled, "Evict"):
 		return r.podTrouble("pod evicted", "The build cluster evicted the job's pod", stop)
