@@ -1,0 +1,244 @@
+package logline
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// maxHeaders allows for a CI system's stamp before a journal's before a program's own.
+const maxHeaders = 4
+
+// parse fills in everything that follows from the record's text.
+func (r *Record) parse(text []byte) {
+	r.Text, r.Level, r.Time, r.Stream = text, Plain, 0, 0
+	rest := r.takeHeaders(text)
+	r.Msg = trimRight(rest)
+	if len(r.Msg) > 0 && r.Level == Plain {
+		r.readStructured()
+	}
+}
+
+// takeHeaders returns text without its headers and indentation.
+func (r *Record) takeHeaders(text []byte) []byte {
+	rest := trimLeft(text)
+	r.Indent = len(text) - len(rest)
+	for range maxHeaders {
+		n := r.takeHeader(rest)
+		if n == 0 {
+			break
+		}
+		after := trimLeft(rest[n:])
+		r.Indent = max(len(rest)-n-len(after)-1, 0)
+		rest = after
+	}
+	return rest
+}
+
+// takeHeader returns the length of the header that starts text, or 0.
+func (r *Record) takeHeader(text []byte) int {
+	if len(text) < len("[1]") {
+		return 0
+	}
+	switch first := text[0]; {
+	case isDigit(first):
+		return r.takeStamp(text)
+	case first == '[':
+		return r.takeBracketed(text)
+	case hasPrefix(text, "│"): // Terraform draws a box round an error.
+		return len("│")
+	case first < 'A' || first > 'W':
+		return 0
+	case isDigit(text[1]):
+		return r.takeKlog(text)
+	case len(text) > 4 && text[4] == '[':
+		return r.takeLogrus(text)
+	case len(text) > 3 && text[3] == ' ':
+		return r.takeSyslog(text)
+	}
+	return 0
+}
+
+// stamp reads "2025-02-26T10:00:00.512Z", "2023/02/02 05:07:30" or "10:00:00".
+func stamp(text []byte) (Time, int) {
+	start := 0
+	if (fits(text, "0000-00-00") || fits(text, "0000/00/00")) && len(text) > 10 && (text[10] == 'T' || text[10] == ' ') {
+		start = len("0000-00-00T")
+	}
+	time, n := ParseClock(text[start:])
+	if n == 0 {
+		return 0, 0
+	}
+	end := start + n
+	switch zone := text[end:]; {
+	case hasPrefix(zone, "Z"):
+		end++
+	case fits(zone, "+00:00"), fits(zone, "-00:00"):
+		end += len("+00:00")
+	case fits(zone, "+0000"), fits(zone, "-0000"):
+		end += len("+0000")
+	}
+	return time, end
+}
+
+func (r *Record) takeStamp(text []byte) int {
+	time, n := stamp(text)
+	if n == 0 || n < len(text) && !isSpace(text[n]) {
+		return 0
+	}
+	r.Time = time
+	// A container runtime's log file names the stream after the time.
+	if hasPrefix(text[n:], " stderr F") || hasPrefix(text[n:], " stdout F") {
+		n += len(" stderr F")
+	}
+	return n
+}
+
+// takeBracketed reads Jenkins's "[2025-02-26T10:00:00.512Z]" and Ginkgo v1's "[3]".
+func (r *Record) takeBracketed(text []byte) int {
+	if time, n := stamp(text[1:]); n > 0 && hasPrefix(text[1+n:], "]") {
+		r.Time = time
+		return n + 2
+	}
+	end := skipDigits(text, 1)
+	if end == 1 || end > 3 || !hasPrefix(text[end:], "]") || end+1 < len(text) && text[end+1] != ' ' {
+		return 0
+	}
+	r.Stream, _ = strconv.Atoi(string(text[1:end]))
+	return end + 1
+}
+
+func levelOf(letter byte) Level {
+	switch letter {
+	case 'I', 'i', 'D', 'd':
+		return Info
+	case 'W', 'w':
+		return Warning
+	case 'E', 'e':
+		return Error
+	case 'F', 'f', 'P', 'p':
+		return Fatal
+	}
+	return Plain
+}
+
+// takeKlog reads "W0202 04:52:50.571878    6103 validate_cluster.go:184]", and the
+// old bootstrap wrapper's "W0720 04:43:38.961]", whose letter only names a stream.
+func (r *Record) takeKlog(text []byte) int {
+	if !fits(text[1:], "0000 ") || levelOf(text[0]) == Plain {
+		return 0
+	}
+	time, n := ParseClock(text[6:])
+	if n == 0 {
+		return 0
+	}
+	end := 6 + n
+	const longestSource = 96
+	closing := bytes.IndexByte(text[end:min(len(text), end+longestSource)], ']')
+	if closing < 0 {
+		return 0
+	}
+	r.Time = time
+	if closing > 0 {
+		r.Level = levelOf(text[0])
+	}
+	return end + closing + 1
+}
+
+// takeLogrus reads "ERRO[2022-01-19T13:08:40Z]" and "WARN[0004]".
+func (r *Record) takeLogrus(text []byte) int {
+	switch string(text[:4]) {
+	case "DEBU", "INFO", "WARN", "ERRO", "FATA":
+	default:
+		return 0
+	}
+	time, n := stamp(text[5:])
+	end := skipDigits(text, 5+n)
+	if !hasPrefix(text[end:], "]") {
+		return 0
+	}
+	r.Level = levelOf(text[0])
+	if time.Known() {
+		r.Time = time
+	}
+	return end + 1
+}
+
+// takeSyslog reads the e2e framework's "Dec  7 06:16:32.222:" and the journal's
+// "Jul 02 11:28:43.393899 host kubelet[612]:".
+func (r *Record) takeSyslog(text []byte) int {
+	time, end := syslogStamp(text)
+	if end == 0 {
+		return 0
+	}
+	r.Time = time
+	if hasPrefix(text[end:], ":") {
+		return end + 1
+	}
+	host, rest := Field(trimLeft(text[end:]))
+	unit, _ := Field(rest)
+	if bytes.IndexByte(host, ':') < 0 && (bytes.HasSuffix(unit, []byte("]:")) || string(unit) == "kernel:") {
+		return len(text) - len(rest) + len(unit)
+	}
+	return end
+}
+
+func syslogStamp(text []byte) (Time, int) {
+	const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec "
+	start := 4
+	if start < len(text) && text[start] == ' ' {
+		start++
+	}
+	end := skipDigits(text, start)
+	if end == start || end >= len(text) || text[end] != ' ' || !strings.Contains(months, string(text[:4])) {
+		return 0, 0
+	}
+	time, n := ParseClock(text[end+1:])
+	if n == 0 {
+		return 0, 0
+	}
+	return time, end + 1 + n
+}
+
+// readStructured takes the level and time from a logfmt or JSON line, which stays whole.
+func (r *Record) readStructured() {
+	switch {
+	case r.Starts(`time="`), r.Starts("level="), r.Starts("ts="):
+		r.levelAfter("level=")
+		r.timeAfter(`time="`)
+	case r.Starts(`{"`):
+		r.levelAfter(`"level":"`)
+		if r.Level == Plain && bytes.Contains(r.Msg, []byte(`"msg":`)) {
+			// klog's JSON has no level: only errors lack a verbosity.
+			r.Level = Info
+			if bytes.Contains(r.Msg, []byte(`"err":`)) && !bytes.Contains(r.Msg, []byte(`"v":`)) {
+				r.Level = Error
+			}
+		}
+		r.timeAfter(`"time":"`)
+		r.timeAfter(`"ts":"`)
+		r.epochAfter(`"ts":`)
+	}
+}
+
+func (r *Record) levelAfter(key string) {
+	if _, value, found := bytes.Cut(r.Msg, []byte(key)); found && len(value) > 0 {
+		r.Level = levelOf(value[0])
+	}
+}
+
+func (r *Record) timeAfter(key string) {
+	_, value, _ := bytes.Cut(r.Msg, []byte(key))
+	if time, n := stamp(value); n > 0 {
+		r.Time = time
+	}
+}
+
+// epochAfter reads Unix seconds or milliseconds, which share their first ten digits.
+func (r *Record) epochAfter(key string) {
+	_, value, _ := bytes.Cut(r.Msg, []byte(key))
+	if fits(value, "0000000000") {
+		seconds, _ := strconv.ParseInt(string(value[:10]), 10, 64)
+		r.Time = TimeOfDay(seconds)
+	}
+}

@@ -1,0 +1,233 @@
+package logline
+
+import "bytes"
+
+// Text copied from a web page has spaces where its newlines were. The lines are
+// recovered by looking, at each word, for something that programs print only at
+// the start or the end of a line. In these shapes 0 stands for a run of digits,
+// * for a word, and a space for any run of space.
+var (
+	lineStarts = index(
+		// Spyglass, the shell, make and Prow.
+		"... skipping 0 line", "+ *", "++ *", "+++ *", "$ *", "make: ", "make[0]: ", "bash: ", "/bin/sh: ",
+		"*: line 0: ", `{"component":`, `{"level":`, `{"ts":`, `time="0-`, "level=", "Traceback (most", "subprocess.",
+		"Cleaning up after docker", "Stopping Docker", "Done cleaning up", "Done setting up", "================",
+		"Error: ", "ERROR: ", "error: ", "fatal: ", "WARNING: ", "Warning: ", "panic: ", "fatal error: ", "go: ", "curl: (",
+		"E: ", "Err:0 ", "Error from server", "Unable to connect to the server", "The connection to the server",
+		"Error response from daemon", "Cannot connect to the Docker", "exec /", "CONFLICT (", "Automatic merge", "# *",
+		"Verifying *", "SUCCESS verify", "FAILED verify", "FAILED TESTS", "*.go:0:0: ", "*.go:0: ", "^C",
+		// kops.
+		"Validating cluster ", "INSTANCE GROUPS", "NODE STATUS", "VALIDATION ERRORS", "KIND NAME MESSAGE",
+		`Machine * machine "`, `Node * node "`, `Node * master "`, `Node * control-plane node "`, `Pod * * pod "`,
+		`InstanceGroup * InstanceGroup "`, `ComponentStatus * component "`, "dns apiserver Validation", "Validation Failed",
+		"Validation failed: ", "Your cluster * is ready", "Cluster is starting.", "TYPE NAME ID", "Not all resources deleted",
+		"*:* ok ", "*:* still has dependencies", "*:* error deleting resources", "Deleted cluster: ",
+		"No cloud resources to delete", "not making progress deleting", "Not making progress deleting",
+		"error running tasks: ", "master not healthy after", "control-plane node not healthy after",
+		"error validating cluster ", "evicting pod ", "error when evicting ",
+		// Ginkgo, Gomega and go test.
+		"Running Suite: ", "Random Seed: ", "------------------------------", "STEP: ", "INFO: ", "FAIL: ", "• ", "•! ", "•... ",
+		"Failure [0.", "↺ ", "[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "[INTERRUPTED] ", "[ABORTED] ", "[FAIL] ", "[Fail] ",
+		"[PANICKED!] ", "[Panic!] ", "[Timeout...] ", "[SynchronizedBeforeSuite] ", "[SynchronizedAfterSuite] ",
+		"[ReportAfterSuite] ", "In [", "Timeline >>", "<< Timeline", "Captured StdOut/", "<< Captured ", "Begin Captured ",
+		"<< End Captured ", "Attempt #0 ", "Full Stack Trace", "Summarizing 0 Failure", "Ran 0 of 0 Specs", "SUCCESS! -", "FAIL! -",
+		"Ginkgo ran 0 ", "Test Suite ", "Automatically polling progress", "Progress Report for Ginkgo", "This is the Progress Report",
+		"At [By Step] ", "Spec Goroutine", "There were additional failures", "Timed out after 0.", "Failed after 0.",
+		"Unexpected error: ", "Expected success, but", "Expected error: ", "Expected <", `{ "metadata":`, `{ "kind":`,
+		"Failed to get logs for ", "=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ", "=== FAIL: ", "--- FAIL: ", "--- PASS: ",
+		"--- SKIP: ", "FAIL * 0.", "FAIL * [", "ok * 0.", "ok * (cached)", "goroutine 0 [", "[signal ", "exit status 0 FAIL",
+		// kind, clusterctl and kubectl.
+		`Creating cluster "`, `Deleting cluster "`, "✓ ", "✗ ", "Set kubectl context", "Command Output: ", "Fetching providers",
+		"Installing cert-manager", "Installing provider=", "Installing Provider=", "Waiting for cert-manager", "Performing move",
+		"Creating *=", "Patching *=", "Deleting *=", "Retrying with backoff", "Your management cluster has",
+		"NAME READY ", "NAMESPACE NAME ", "NAME STATUS ", "* 0/0 * 0 ", "Name: ", "Namespace: ", "Reason: ", "Exit Code: ",
+		"Events: ", "Warning * 0", "Normal * 0", "0* Warning ", "0* Normal ", "kubectl describe ", "kubectl get ", "kubectl logs ",
+		"* status: *",
+	)
+	lineEnds = index(
+		"... skipping 0 lines ... ", "------------------------------ ", "[0.0 seconds] ", "(0.0s) ", "to be true ", "to be false ",
+		"} occurred ", "] occurred ", "to have occurred ", "*.go:0 ", "@ 0/0/0 * ", "exit status 0 ", "Error 0 ", "Stop. ",
+		"command not found ", "Timeline >> ", "<< Timeline ", "Output >> ", "StdErr Output ", "not yet healthy ", "during validation ",
+		"reattempting deletion ", "dependencies, will retry ", "resources deletion ", "Validation Failed ", "can run ",
+		"0 Skipped ", "Suite Passed ", "Suite Failed ", "(ignored) ", "+ true ",
+	)
+	// Words that follow these belong to the same line, whatever they look like.
+	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "fatal", "Example", "Unexpected", "api"}
+)
+
+// shapeIndex finds the shapes that could start at a byte.
+type shapeIndex struct {
+	byFirst [256][]string
+	// wild are the shapes that start with any word.
+	wild []string
+}
+
+func index(shapes ...string) *shapeIndex {
+	var x shapeIndex
+	for _, shape := range shapes {
+		switch shape[0] {
+		case '*':
+			x.wild = append(x.wild, shape)
+		case '0':
+			for digit := '0'; digit <= '9'; digit++ {
+				x.byFirst[digit] = append(x.byFirst[digit], shape)
+			}
+		default:
+			x.byFirst[shape[0]] = append(x.byFirst[shape[0]], shape)
+		}
+	}
+	return &x
+}
+
+// match returns the length of the first shape that starts text, or 0.
+// The first word is wordEnd bytes long.
+func (x *shapeIndex) match(text []byte, wordEnd int) int {
+	for _, shape := range x.byFirst[text[0]] {
+		if len(text) > 1 && shape[1] > '0' && shape[0] != '0' && shape[1] != text[1] {
+			continue
+		}
+		if n := matchShape(text, shape); n > 0 {
+			return n
+		}
+	}
+	if !mayStartWild(text, wordEnd) {
+		return 0
+	}
+	for _, shape := range x.wild {
+		if n := matchShape(text, shape); n > 0 {
+			return n
+		}
+	}
+	return 0
+}
+
+// mayStartWild spares most words the wild shapes, which all need a colon in
+// the first word, or else a count or "status:" as the second.
+func mayStartWild(text []byte, wordEnd int) bool {
+	next := trimLeft(text[wordEnd:])
+	return len(next) > 2 && (next[1] == '/' || next[0] == 's' && hasPrefix(next, "status:")) ||
+		bytes.IndexByte(text[:wordEnd], ':') > 0
+}
+
+func matchShape(text []byte, shape string) int {
+	at := 0
+	for i := 0; i < len(shape); i++ {
+		from := at
+		switch shape[i] {
+		case '0':
+			at = skipDigits(text, at)
+		case ' ':
+			at = len(text) - len(trimLeft(text[at:]))
+		case '*':
+			at = skipWord(text, at, shape[i+1:])
+		default:
+			if at < len(text) && text[at] == shape[i] {
+				at++
+			}
+		}
+		if at == from {
+			return 0
+		}
+	}
+	return at
+}
+
+// skipWord advances to the next space, or to where the literal start of the remaining shape begins.
+func skipWord(text []byte, at int, remaining string) int {
+	literal := 0
+	for literal < len(remaining) && remaining[literal] != ' ' && remaining[literal] != '0' && remaining[literal] != '*' {
+		literal++
+	}
+	for at < len(text) && !isSpace(text[at]) {
+		if literal > 0 && text[at] == remaining[0] && hasPrefix(text[at:], remaining[:literal]) {
+			break
+		}
+		at++
+	}
+	return at
+}
+
+// pastedLineEnd returns the length of the first original line in text.
+func pastedLineEnd(text []byte) int {
+	var header Record
+	at := len(text) - len(header.takeHeaders(text))
+	// A shape that starts the line is not searched for further starts.
+	protected := at + 1
+	var previous []byte
+	for at < len(text) {
+		word, rest := Field(text[at:])
+		if startsHeader(text[at:]) && previous != nil && !leadsToTime(previous) {
+			return at
+		}
+		if n := lineStarts.match(text[at:], len(word)); n > 0 {
+			if previous == nil {
+				protected = at + n
+			} else if at >= protected && !joins(previous) {
+				return at
+			}
+		}
+		if n := lineEnds.match(text[at:], len(word)); n > 0 && !hasPrefix(text[at+n:], "@ ") {
+			return at + n
+		}
+		previous, at = word, len(text)-len(rest)
+	}
+	return len(text)
+}
+
+func joins(word []byte) bool {
+	for _, joiner := range joiners {
+		if string(word) == joiner {
+			return true
+		}
+	}
+	return word[len(word)-1] == ':' && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
+}
+
+// leadsToTime reports whether a time after word is part of a sentence.
+func leadsToTime(word []byte) bool {
+	switch string(word) {
+	case "at", "since", "until", "after", "before", "from", "to", "-", "is":
+		return true
+	}
+	return word[len(word)-1] == ':' && bytes.Contains(bytes.ToLower(word), []byte("time"))
+}
+
+// startsHeader reports whether text starts with a time stamp that only a header would have.
+func startsHeader(text []byte) bool {
+	if len(text) < len("I0202 04:52:50") {
+		return false
+	}
+	switch first := text[0]; {
+	case first == '2':
+		_, n := stamp(text)
+		return n > len("0000-00-00") && !isDigit(text[4]) && n < len(text) && isSpace(text[n]) && !fits(text[n:], " +0000")
+	case first == '[':
+		_, n := stamp(text[1:])
+		return n > 0
+	case first >= 'A' && first <= 'W' && (isDigit(text[1]) || text[3] == ' ' || text[4] == '['):
+		var header Record
+		return header.takeHeader(text) > 0
+	}
+	return false
+}
+
+// looksPasted reports whether a line is really many. A line that is the whole
+// input is taken for a paste without this test.
+func looksPasted(line []byte) bool {
+	const shortest, sample, enough = 400, 4 << 10, 3
+	if len(line) < shortest {
+		return false
+	}
+	if len(line) >= MaxRecord || bytes.Contains(line, []byte("Expected <")) || bytes.Contains(line, []byte("error: <*")) {
+		return true
+	}
+	line = line[:min(len(line), sample)]
+	marks := bytes.Count(line, []byte(" STEP: ")) + bytes.Count(line, []byte("... skipping ")) +
+		bytes.Count(line, []byte("Validation Failed")) + bytes.Count(line, []byte(" --- FAIL: "))
+	for at := bytes.IndexByte(line, ' '); at >= 0 && marks < enough; at = bytes.IndexByte(line, ' ') {
+		if line = line[at+1:]; startsHeader(line) {
+			marks++
+		}
+	}
+	return marks >= enough
+}

@@ -1,0 +1,76 @@
+// Package logline turns the bytes of a log into records, whatever form the log
+// was saved in, and reduces a record to the template that it shares with its repeats.
+package logline
+
+// Level is the severity that a line's own header gives it.
+type Level uint8
+
+// The levels. Plain is for a line that has no header.
+const (
+	Plain Level = iota
+	Info
+	Warning
+	Error
+	Fatal
+)
+
+// Record is one line of a log, or one line recovered from a paste that lost
+// its newlines. Its slices are valid only until the next record is read.
+type Record struct {
+	// Seq counts records from 0, and Line counts the input's lines from 1.
+	Seq, Line int
+	// Text is the whole line, without colour codes.
+	Text []byte
+	// Msg is Text without time stamps, headers and surrounding space.
+	Msg []byte
+	// Indent is the width of the space before Msg. A paste has none.
+	Indent int
+	Level  Level
+	Time   Time
+	// Stream is the parallel Ginkgo process that wrote the line, or 0.
+	Stream int
+	// Pasted records may hold several of the original lines.
+	Pasted bool
+}
+
+// Starts reports whether the message begins with prefix.
+func (r *Record) Starts(prefix string) bool { return hasPrefix(r.Msg, prefix) }
+
+// After returns what follows prefix in the message.
+func (r *Record) After(prefix string) ([]byte, bool) {
+	if !hasPrefix(r.Msg, prefix) {
+		return nil, false
+	}
+	return r.Msg[len(prefix):], true
+}
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+// Field splits text at its first run of space. Readers take fields rather than
+// columns, because saving and pasting change tabs and padding.
+func Field(text []byte) (field, rest []byte) {
+	end := 0
+	for end < len(text) && !isSpace(text[end]) {
+		end++
+	}
+	return text[:end], trimLeft(text[end:])
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func trimLeft(text []byte) []byte {
+	for len(text) > 0 && isSpace(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
+
+func trimRight(text []byte) []byte {
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
