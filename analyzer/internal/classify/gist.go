@@ -1,0 +1,73 @@
+package classify
+
+import (
+	"regexp"
+	"strings"
+)
+
+const gistLength = 200
+
+var (
+	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON.
+	errorField = regexp.MustCompile(`\b(?:err|error)"?[=:]["<]`)
+	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
+	// What follows an error without being part of it.
+	trailer = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: |,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
+	opener  = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message): |\* )+`)
+	azure   = regexp.MustCompile(`"message": ?"`)
+)
+
+// Gist returns the part of an error that tells its cause: from the clause that
+// holds text[at], without the wrappers before it and the fields after it.
+func Gist(text string, at int) string {
+	at = min(max(at, 0), len(text))
+	start := 0
+	if field := errorField.FindStringIndex(text); field != nil && (field[1] <= at || at == 0) {
+		start = field[1]
+	} else if field := msgField.FindStringIndex(text); field != nil && (field[1] <= at || at == 0) {
+		start = field[1]
+	}
+	at = max(at, start)
+	end := len(text)
+	if after := trailer.FindStringIndex(text[at:]); after != nil && after[0] > 0 {
+		end = at + after[0]
+	}
+	// Azure gives its code and its words apart.
+	if field := azure.FindStringIndex(text[end:]); field != nil && strings.HasPrefix(text[end:], " ----") {
+		return shorten(text[at:end] + ": " + Gist(text[end+field[1]:], 0))
+	}
+	for end-start > gistLength {
+		clause := strings.Index(text[start:at], ": ")
+		if clause < 0 {
+			break
+		}
+		start += clause + len(": ")
+	}
+	if at-start > gistLength/2 {
+		start = strings.LastIndexByte(text[:at], ' ') + 1
+	}
+	return shorten(opener.ReplaceAllString(strings.TrimSpace(text[start:end]), ""))
+}
+
+// shorten keeps both ends of a long error, since Go wraps errors from the left and leaves the root on the right.
+func shorten(text string) string {
+	if quote := strings.Index(text, `", "`); quote > 0 {
+		text = text[:quote]
+	}
+	text = strings.TrimRight(text, " .:,")
+	if strings.Count(text, `"`)%2 == 1 && strings.Count(text[:strings.LastIndexByte(text, '"')], " ") > 0 && !strings.Contains(text[strings.LastIndexByte(text, '"'):], " ") {
+		text += `"`
+	}
+	if len(text) <= gistLength {
+		return text
+	}
+	root := strings.LastIndex(text, ": ")
+	if root < 0 || len(text)-root > gistLength/2 {
+		root = len(text)
+	}
+	head := text[:gistLength-(len(text)-root)]
+	if space := strings.LastIndexByte(head, ' '); space > 0 {
+		head = head[:space]
+	}
+	return strings.ToValidUTF8(strings.TrimRight(head, " .:,"), "") + " …" + text[root:]
+}
