@@ -1,0 +1,252 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// MaxFailed is how many failed tests are read in full; the rest are only counted.
+	MaxFailed = 300
+	maxStates = 500
+	// maxLoops is how many of the latest loops are kept, and how many of the longest.
+	maxLoops     = 10
+	loopsPerStep = 4
+	// verdictSlots is the size of the cache that spares repeated lines the search for words of trouble.
+	verdictSlots = 1 << 14
+)
+
+// Builder takes what readers observe, record by record, and builds a Log.
+type Builder struct {
+	Log
+	// OnError, if set, sees every error-looking record.
+	OnError func(rec *logline.Record)
+
+	step    *Step
+	failing bool
+	tail    []byte
+	errors  errorTable
+	repeats repeats
+	longest []*Loop
+	command int
+
+	spotter  classify.Spotter
+	verdicts []uint64
+	owners   *owners
+}
+
+// NewBuilder starts the Log of an artifact.
+func NewBuilder(artifact string, name Namer) *Builder {
+	b := &Builder{Log: Log{Artifact: artifact}, errors: errorTable{artifact: artifact}}
+	b.repeats = repeats{builder: b, name: name, members: map[uint64]*member{}}
+	b.start("script", Script)
+	return b
+}
+
+// Use says what is left to do with a record after a reader has seen it.
+type Use uint8
+
+// The uses of a record.
+const (
+	// Unread is for a record that no reader knows. It may be an error, and may repeat.
+	Unread Use = iota
+	// Checked is for a record that a reader knows, and that may be an error.
+	Checked
+	// Erred is for a record that is an error, whatever its words.
+	Erred
+	// Spent is for a record that needs nothing more.
+	Spent
+)
+
+// continues reports whether rec was taken as a further line of the error before it.
+func (b *Builder) continues(rec *logline.Record) bool {
+	if !b.errors.continues(rec) {
+		return false
+	}
+	b.owners.inherit(rec.Seq)
+	b.repeats.extend(rec.Seq)
+	return true
+}
+
+// Observe takes every record, after the readers.
+func (b *Builder) Observe(rec *logline.Record, use Use) {
+	switch {
+	case len(rec.Msg) == 0:
+		b.owners.inherit(rec.Seq)
+	case use == Spent:
+		b.errors.open = nil
+	case use == Unread && b.continues(rec):
+	default:
+		b.inspect(rec, use)
+	}
+	b.Records = rec.Seq + 1
+	if rec.Time.Known() {
+		b.Last = rec.Time
+		b.First = cmp.Or(b.First, rec.Time)
+	}
+	if len(rec.Msg) > 0 {
+		b.step.FirstLine = cmp.Or(b.step.FirstLine, rec.Line)
+		b.step.LastLine, b.step.LastSeq = rec.Line, rec.Seq
+	}
+	if b.failing {
+		b.step.Ending = rec.Keep(b.Artifact)
+		b.endStep(report.Failed)
+		b.start("aftermath", Aftermath)
+	}
+}
+
+func (b *Builder) inspect(rec *logline.Record, use Use) {
+	template := logline.Template(rec.Msg)
+	b.errors.open = nil
+	if template != 0 && (use == Erred || rec.Level >= logline.Error || b.troubled(rec.Msg, template)) {
+		entry := b.errors.add(rec, template)
+		entry.Command, entry.Preceding = b.command, b.Last
+		if b.OnError != nil {
+			b.OnError(rec)
+		}
+	}
+	if use != Unread {
+		return
+	}
+	b.repeats.add(rec, template)
+	if template != 0 && rec.Level == logline.Plain {
+		b.tail, b.step.Tail.Number = append(b.tail[:0], logline.Clip(rec.Msg, maxMessage)...), rec.Line
+	}
+}
+
+// troubled remembers its answer in the template's lowest bit, which is otherwise always set.
+func (b *Builder) troubled(msg []byte, template uint64) bool {
+	if b.verdicts == nil {
+		// A short text is not worth a cache.
+		if b.Records < verdictSlots/16 {
+			return b.spotter.Troubled(msg)
+		}
+		b.verdicts = make([]uint64, verdictSlots)
+	}
+	slot := &b.verdicts[(template>>40)%verdictSlots]
+	if *slot|1 != template {
+		*slot = template &^ 1
+		if b.spotter.Troubled(msg) {
+			*slot = template
+		}
+	}
+	return *slot&1 == 1
+}
+
+// Tail returns the step's last line that had no header and that no reader knew.
+func (b *Builder) Tail() logline.Line {
+	return logline.Line{Artifact: b.Artifact, Number: b.step.Tail.Number, Text: string(b.tail)}
+}
+
+// Command notes that the shell traced a command.
+func (b *Builder) Command() { b.command++ }
+
+// Ignore notes that the script ignored the errors of its last command.
+func (b *Builder) Ignore() {
+	for _, entry := range b.errors.entries {
+		entry.Ignored = entry.Ignored || entry.Command == b.command
+	}
+}
+
+// Recovered notes that what was being retried from record seq on has succeeded, so its errors are no cause.
+func (b *Builder) Recovered(seq int) {
+	var open []*Error
+	for _, entry := range b.errors.entries {
+		if entry.Seq < seq {
+			open = append(open, entry)
+		} else if len(b.step.Retried) < keptOfPassed {
+			b.step.Retried = append(b.step.Retried, entry)
+		}
+	}
+	b.errors.keep(open)
+}
+
+// ErrorsSince returns the step's errors from record seq on, as they are now.
+func (b *Builder) ErrorsSince(seq int) []*Error { return b.errors.since(seq, keptOfPassed) }
+
+// Boundary ends any repeating text, as the end of a test does.
+func (b *Builder) Boundary() { b.repeats.flush(false) }
+
+// Conclude records a program's own word on how it ended.
+func (b *Builder) Conclude(outcome report.Outcome, rec *logline.Record) {
+	b.Verdict = Verdict{Outcome: outcome, Line: rec.Keep(b.Artifact), Seq: rec.Seq}
+}
+
+// AddFailed records a failed test.
+func (b *Builder) AddFailed(test *Test) {
+	if len(b.Failed) < MaxFailed {
+		b.Failed = append(b.Failed, test)
+	}
+}
+
+// AddState records what kubectl said of an object, forgetting the oldest statements past a limit.
+func (b *Builder) AddState(state State) {
+	if len(b.States) == maxStates {
+		b.States = slices.Delete(b.States, 0, maxStates/2)
+	}
+	b.States = append(b.States, state)
+}
+
+// ForgetStates notes that an object has become healthy.
+func (b *Builder) ForgetStates(subject string) {
+	b.States = slices.DeleteFunc(b.States, func(s State) bool { return s.Subject == subject })
+}
+
+// NewLoop starts a loop, which its reader must close.
+func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
+	return &Loop{Name: name, Kind: kind, Artifact: b.Artifact}
+}
+
+// Fold notes that loop stands for rec.
+func (b *Builder) Fold(rec *logline.Record, loop *Loop) {
+	loop.Touch(rec.Line)
+	b.foldRange(rec.Seq, rec.Seq, loop)
+}
+
+// FoldEarlier notes that loop stands for records that were read before it was known.
+func (b *Builder) FoldEarlier(firstSeq, lastSeq int, loop *Loop) {
+	b.foldRange(firstSeq, lastSeq, loop)
+}
+
+// CloseLoop ends a loop and files it under the current step.
+func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
+	loop.close(outcome)
+	if loop.Rounds == 0 {
+		return
+	}
+	b.step.Loops = appendLatest(b.step.Loops, loop)
+	if !loop.Worthwhile() {
+		return
+	}
+	b.LoopCount++
+	if b.Loops = append(b.Loops, loop); len(b.Loops) <= maxLoops {
+		return
+	}
+	b.longest = append(b.longest, b.Loops[0])
+	b.Loops = slices.Delete(b.Loops, 0, 1)
+	if len(b.longest) > maxLoops {
+		shortest := slices.Index(b.longest, slices.MinFunc(b.longest, func(x, y *Loop) int { return cmp.Compare(x.Rounds, y.Rounds) }))
+		b.longest = slices.Delete(b.longest, shortest, shortest+1)
+	}
+}
+
+// appendLatest gives up repeating text before a loop that a reader knows.
+func appendLatest(loops []*Loop, loop *Loop) []*Loop {
+	if len(loops) == loopsPerStep {
+		oldest := max(slices.IndexFunc(loops, func(l *Loop) bool { return l.Kind == Repeats }), 0)
+		loops = slices.Delete(loops, oldest, oldest+1)
+	}
+	return append(loops, loop)
+}
+
+// Finish ends the last step and returns the Log.
+func (b *Builder) Finish() *Log {
+	b.endStep(report.Undecided)
+	log := b.Log
+	log.Loops = append(b.longest, b.Loops...)
+	return &log
+}

@@ -1,0 +1,303 @@
+package fold
+
+import (
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// MinRounds is the fewest rounds that are worth folding.
+	MinRounds = 3
+	// maxTracked is above the machines, nodes and pods of a 5,000-node cluster.
+	maxTracked = 20_000
+	// maxSpans bounds a subject that flaps; past it, its middle history is merged.
+	maxSpans = 24
+	// maxMessage is enough of a row or an error to show and to classify.
+	maxMessage = 1200
+)
+
+// LoopKind says which program polls, and so what the conditions mean.
+type LoopKind int
+
+// The kinds of loop.
+const (
+	Repeats LoopKind = iota
+	// Validation is kops checking a cluster, alone or during a rolling update.
+	Validation
+	Retries
+	Deletion
+	// Listing is kubectl's tables and events, or Ginkgo's progress reports.
+	Listing
+	// Wait is a Gomega wait, which prints only its last round.
+	Wait
+)
+
+// Words that readers write and a diagnosis looks for.
+const (
+	// APIServer is the subject of a round of validation that got no answer.
+	APIServer = "API server"
+	// APIName is the subject while the API's DNS record holds kops's placeholder.
+	APIName = "API DNS name"
+	// NotDeleted is the reason of a resource that is left, though nothing refused to delete it.
+	NotDeleted = "not deleted"
+	// Repeating is the reason of a message that is its own subject.
+	Repeating = "repeats"
+)
+
+// Loop follows subjects through the rounds of one loop.
+type Loop struct {
+	Name     string
+	Kind     LoopKind
+	Artifact string
+	Outcome  report.Outcome
+	Rounds   int
+	// Decisive is set by whoever reads a failure from the loop.
+	Decisive bool
+	// Conditions are in order of first appearance.
+	Conditions []*Condition
+	// Partial counts the rounds of which some rows were skipped.
+	Partial int
+	// Ended is the time of the last round.
+	Ended logline.Time
+
+	bySubject map[string]*Condition
+	active    []*Condition
+	dropped   int
+	stretches []stretch
+	// firstLine is the first line of the round under way, or 0.
+	firstLine int
+	closed    bool
+	written   *report.Loop
+}
+
+// Condition is one subject's course through a loop.
+type Condition struct {
+	Subject string
+	// Reason and Line are from the last round that showed the subject.
+	Reason string
+	End    report.End
+	// Role is set by whoever reads a failure from the loop.
+	Role  report.Role
+	spans []span
+
+	text       []byte
+	lineNumber int
+	seen       bool
+	changed    bool
+}
+
+// span is a report.Span whose times are not yet written out.
+type span struct {
+	first, last     moment
+	hidden          bool
+	reason, message string
+}
+
+type moment struct {
+	round, line, seconds int32
+	time                 logline.Time
+}
+
+func (m moment) report() report.Moment {
+	return report.Moment{Round: int(m.round), Line: int(m.line), Seconds: int(m.seconds), Clock: m.time.String()}
+}
+
+// Round is what a reader knows when a round ends.
+type Round struct {
+	Line int
+	Time logline.Time
+	// Label, if set, says that the round was of one kind as a whole, such as "API
+	// unreachable", and Detail which variety of it. Rounds with one label make one phase.
+	Label, Detail string
+	// Hides reports whether the round could not have shown a subject. Nil hides none.
+	Hides func(subject string) bool
+	// Keeps means that the round speaks only of the subjects that it shows, so the others stay as they were.
+	Keeps bool
+}
+
+// See notes that the round under way shows subject failing, in the words of rec.
+func (l *Loop) See(subject, reason []byte, rec *logline.Record) {
+	l.see(subject, reason, rec.Msg, rec.Line)
+}
+
+func (l *Loop) see(subject, reason, message []byte, line int) {
+	l.Touch(line)
+	c := l.bySubject[string(subject)]
+	if c == nil {
+		if c = l.add(string(subject)); c == nil {
+			return
+		}
+	}
+	if c.End == report.Cleared {
+		c.End, c.changed = report.Open, true
+		l.active = append(l.active, c)
+	}
+	if c.Reason != string(reason) {
+		c.Reason, c.changed = string(reason), true
+	}
+	c.seen, c.lineNumber = true, line
+	c.text = append(c.text[:0], logline.Clip(message, maxMessage)...)
+}
+
+// Touch notes that a line belongs to the round under way.
+func (l *Loop) Touch(line int) {
+	if l.firstLine == 0 {
+		l.firstLine = line
+	}
+}
+
+// Underway reports whether a round has begun and not ended.
+func (l *Loop) Underway() bool { return l.firstLine != 0 }
+
+// Shows reports whether the round under way has shown subject.
+func (l *Loop) Shows(subject []byte) bool {
+	c := l.bySubject[string(subject)]
+	return c != nil && c.seen
+}
+
+// Clear notes that the round under way shows subject to be healthy. Only a round that Keeps needs it.
+func (l *Loop) Clear(subject []byte) {
+	if c := l.bySubject[string(subject)]; c != nil && c.End != report.Cleared && !c.seen {
+		c.changed = true
+	}
+}
+
+// add makes room by forgetting what has cleared, so that a full table keeps what is still failing.
+func (l *Loop) add(subject string) *Condition {
+	if l.bySubject == nil {
+		l.bySubject = map[string]*Condition{}
+	}
+	if len(l.Conditions) >= maxTracked && len(l.active) < maxTracked*3/4 {
+		l.Conditions = slices.DeleteFunc(l.Conditions, func(c *Condition) bool {
+			if c.End == report.Cleared {
+				delete(l.bySubject, c.Subject)
+				l.dropped++
+			}
+			return c.End == report.Cleared
+		})
+	}
+	if len(l.Conditions) >= maxTracked {
+		l.dropped++
+		return nil
+	}
+	c := &Condition{Subject: subject, End: report.Cleared}
+	l.bySubject[subject] = c
+	l.Conditions = append(l.Conditions, c)
+	return c
+}
+
+// EndRound settles every subject: shown, hidden, or absent and therefore cleared.
+func (l *Loop) EndRound(round Round) {
+	l.Touch(round.Line)
+	now := l.advance(round)
+	changed := false
+	l.active = slices.DeleteFunc(l.active, func(c *Condition) bool {
+		changed = changed || c.changed
+		switch {
+		case c.seen:
+			c.show(now)
+		case round.Keeps && !c.changed:
+			c.spans[len(c.spans)-1].last = now
+		case round.Hides != nil && round.Hides(c.Subject):
+			c.hide(now)
+		default:
+			c.End, changed = report.Cleared, true
+		}
+		c.seen, c.changed = false, false
+		return c.End == report.Cleared
+	})
+	if round.Hides != nil && round.Label == "" {
+		l.Partial++
+	}
+	l.extendStretches(round, now, changed)
+	l.firstLine = 0
+}
+
+// advance counts the round and returns its moment.
+func (l *Loop) advance(round Round) moment {
+	l.Rounds++
+	now := moment{round: int32(l.Rounds), line: int32(l.firstLine), time: l.Ended}
+	if len(l.stretches) > 0 {
+		now.seconds = l.stretches[len(l.stretches)-1].last.seconds
+	}
+	if round.Time.Known() {
+		if l.Ended.Known() {
+			now.seconds += int32(max(round.Time.Since(l.Ended), 0))
+		}
+		now.time, l.Ended = round.Time, round.Time
+	}
+	return now
+}
+
+func (c *Condition) show(now moment) {
+	now.line, c.End = int32(c.lineNumber), report.Open
+	if n := len(c.spans); n > 0 && !c.changed && !c.spans[n-1].hidden {
+		c.spans[n-1].last = now
+		return
+	}
+	c.push(span{first: now, last: now, reason: c.Reason, message: string(c.text)})
+}
+
+func (c *Condition) hide(now moment) {
+	c.End = report.Unseen
+	if last := &c.spans[len(c.spans)-1]; last.hidden {
+		last.last = now
+		return
+	}
+	c.push(span{first: now, last: now, hidden: true})
+}
+
+func (c *Condition) push(next span) {
+	if len(c.spans) == maxSpans {
+		const middle = maxSpans / 2
+		kept := c.spans[middle]
+		if kept.hidden {
+			kept = c.spans[middle+1]
+		}
+		kept.first, kept.last = c.spans[middle].first, c.spans[middle+1].last
+		c.spans = slices.Replace(c.spans, middle, middle+2, kept)
+	}
+	c.spans = append(c.spans, next)
+}
+
+// Line returns the last line that showed the subject.
+func (c *Condition) Line(artifact string) logline.Line {
+	return logline.Line{Artifact: artifact, Number: c.lineNumber, Text: string(c.text)}
+}
+
+// Since returns when the subject's unbroken run of failing began.
+func (c *Condition) Since() report.Moment {
+	i := len(c.spans) - 1
+	for i > 0 && c.spans[i-1].last.round+1 == c.spans[i].first.round {
+		i--
+	}
+	return c.spans[i].first.report()
+}
+
+// LastSeen returns the last round that showed the subject.
+func (c *Condition) LastSeen() report.Moment {
+	last := c.spans[len(c.spans)-1]
+	if last.hidden {
+		last = c.spans[len(c.spans)-2]
+	}
+	return last.last.report()
+}
+
+// close settles the loop. One that passed has nothing left failing, seen or not.
+func (l *Loop) close(outcome report.Outcome) {
+	l.Outcome, l.closed = outcome, true
+	l.Conditions = slices.DeleteFunc(l.Conditions, func(c *Condition) bool { return len(c.spans) == 0 })
+	if outcome == report.Passed {
+		for _, c := range l.active {
+			c.End = report.Cleared
+		}
+	}
+	l.bySubject, l.active = nil, nil
+}
+
+// Worthwhile reports whether the loop stands for more than it takes to tell.
+func (l *Loop) Worthwhile() bool {
+	return l.Rounds >= MinRounds || l.Rounds > 0 && l.Kind == Wait
+}

@@ -1,0 +1,102 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxReported is as many lanes as a timeline can group into something readable.
+	maxReported = 1000
+	// maxShown keeps a report small when a thousand subjects each have many spans.
+	maxShown = 300
+)
+
+// Report writes the loop out, without its secrets.
+func (l *Loop) Report() report.Loop {
+	first, last := l.stretches[0].first, l.stretches[len(l.stretches)-1].last
+	loop := report.Loop{
+		Name: redact.Text(l.Name), Artifact: redact.Text(l.Artifact), Rounds: l.Rounds, Outcome: l.Outcome, Decisive: l.Decisive,
+		Timed: first.time.Known() && last.seconds > 0, First: first.report(), Last: last.report(),
+		Phases: l.reportPhases(), Conditions: []report.Condition{},
+	}
+	for i := range loop.Phases {
+		loop.Phases[i].Summary = redact.Text(loop.Phases[i].Summary)
+	}
+	for _, c := range l.mostTelling() {
+		loop.Conditions = append(loop.Conditions, c.report())
+	}
+	loop.ConditionsOmitted = l.dropped + len(l.Conditions) - len(loop.Conditions)
+	return loop
+}
+
+// Written is Report, made once for all the lines that the loop stands for. first is true the first time.
+func (l *Loop) Written() (loop *report.Loop, first bool) {
+	if first = l.written == nil; first {
+		l.written = new(l.Report())
+	}
+	return l.written, first
+}
+
+// mostTelling keeps causes, then what stayed failing, when there are too many conditions to report.
+func (l *Loop) mostTelling() []*Condition {
+	if len(l.Conditions) <= maxReported {
+		return l.Conditions
+	}
+	rank := func(c *Condition) int {
+		return slices.Index([]bool{c.Role == report.Cause, c.End != report.Cleared, true}, true)
+	}
+	kept := slices.Clone(l.Conditions)
+	slices.SortStableFunc(kept, func(a, b *Condition) int { return cmp.Compare(rank(a), rank(b)) })
+	kept = kept[:maxReported]
+	slices.SortStableFunc(kept, func(a, b *Condition) int { return cmp.Compare(a.spans[0].first.round, b.spans[0].first.round) })
+	return kept
+}
+
+func (c *Condition) report() report.Condition {
+	condition := report.Condition{
+		Subject: redact.Text(c.Subject), Reason: redact.Text(c.Reason), End: c.End, Role: c.Role, Group: redact.Text(Group(c.Subject)),
+	}
+	for _, s := range c.spans {
+		condition.Spans = append(condition.Spans, report.Span{
+			First: s.first.report(), Last: s.last.report(), Hidden: s.hidden,
+			Reason: redact.Text(s.reason), Message: Abridge(redact.Text(s.message), maxShown),
+		})
+	}
+	return condition
+}
+
+// Abridge cuts text, which must be redacted already, to at most limit characters.
+func Abridge(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+// Group names what a subject has in common with its like: a pod's workload, or another object's kind.
+func Group(subject string) string {
+	kind, _, name := classify.SplitSubject(subject)
+	switch {
+	case kind == "Pod":
+		component, _ := classify.Component(name)
+		return component
+	case kind == "" || !isKind(kind):
+		return Abridge(redact.Text(subject), 60)
+	default:
+		return kind
+	}
+}
+
+func isKind(word string) bool {
+	for _, c := range []byte(word) {
+		if (c|0x20)-'a' >= 26 && c != '-' && c-'0' >= 10 {
+			return false
+		}
+	}
+	return true
+}
