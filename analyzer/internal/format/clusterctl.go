@@ -1,0 +1,84 @@
+package format
+
+import (
+	"bytes"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const clusterctlLoop = "clusterctl retries"
+
+// clusterctl reads its steps and, at -v=5, its retries. If another object follows a retry, that one got through:
+//
+//	Creating CustomResourceDefinition="machines.cluster.x-k8s.io"
+//	Retrying with backoff cause="failed to create provider object …"
+type clusterctl struct {
+	job *Job
+	// object is what is being written, since record objectSeq.
+	object    []byte
+	objectSeq int
+	scratch   []byte
+}
+
+func (c *clusterctl) read(rec *logline.Record) fold.Use {
+	j := c.job
+	switch {
+	case rec.Starts("Creating "), rec.Starts("Patching "), rec.Starts("Deleting "):
+		return c.write(rec)
+	case rec.Starts("Retrying with backoff"), rec.Starts("Operation failed, retry"):
+		c.attempt(rec)
+		return fold.Erred
+	case rec.Starts("Error: action failed after ") && j.polls(clusterctlLoop):
+		c.attempt(rec)
+		j.FoldEarlier(rec.Seq, rec.Seq, nil)
+		j.fail()
+		return fold.Erred
+	case j.Step().Kind == fold.Suite:
+		return fold.Unread
+	case rec.Starts("Fetching providers"):
+		j.beginProgram("clusterctl init", fold.Work)
+	case rec.Starts("Performing move..."):
+		j.beginProgram("clusterctl move", fold.Work)
+	case rec.Starts("Your management cluster has been initialized"):
+		j.Recovered(0)
+		j.pass()
+		j.Conclude(report.Passed, rec)
+	default:
+		return fold.Unread
+	}
+	return fold.Spent
+}
+
+func (c *clusterctl) write(rec *logline.Record) fold.Use {
+	_, rest := logline.Field(rec.Msg)
+	kind, name, found := cut(firstField(rest), `="`)
+	if !found {
+		return fold.Unread
+	}
+	j := c.job
+	c.scratch = append(append(append(c.scratch[:0], kind...), '/'), bytes.TrimSuffix(name, []byte(`"`))...)
+	switch same := bytes.Equal(c.scratch, c.object); {
+	case same && j.polls(clusterctlLoop):
+		j.FoldEarlier(rec.Seq, rec.Seq, j.loop)
+		return fold.Spent
+	case j.polls(clusterctlLoop):
+		j.outcome = report.Passed
+		j.endLoop()
+		j.Recovered(c.objectSeq)
+	}
+	c.object, c.scratch, c.objectSeq = c.scratch, c.object, rec.Seq
+	return fold.Spent
+}
+
+func (c *clusterctl) attempt(rec *logline.Record) {
+	j := c.job
+	subject := c.object
+	if len(subject) == 0 {
+		subject = []byte("clusterctl")
+	}
+	brief := j.brief(rec.Msg)
+	j.enter(clusterctlLoop, fold.Retries, rec).See(subject, brief, rec)
+	j.endRound(fold.Round{Time: rec.Time, Label: "attempts on " + string(subject), Detail: string(brief)})
+}

@@ -1,0 +1,163 @@
+package format
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+// timeline follows what a spec says that it is doing:
+//
+//	STEP: Waiting for the workload nodes to exist @ 02/04/26 10:15:02.48
+//	INFO: Creating namespace quick-start-68h2o8
+//	[FAILED] in [It] - helpers.go:146 @ 02/04/26 10:20:02.481
+type timeline struct {
+	namespace, cluster string
+	// latest is the last step before the failure, and working the last before the clean-up.
+	latest, working announcement
+	cleaningUp      bool
+	hasFailed       bool
+	failedAt        logline.Time
+	// ended is the record at which the spec failed or began to clean up, or 0.
+	ended int
+	// carried means that all this is from the block before, which had no header.
+	// Some versions of Ginkgo put a rule between a spec's output and its header.
+	carried bool
+}
+
+// announcement is a step's line, in a buffer that is reused because most specs pass.
+type announcement struct {
+	text   []byte
+	number int
+}
+
+func (a *announcement) set(text []byte, number int) {
+	const longest = 500
+	a.text, a.number = append(a.text[:0], logline.Clip(text, longest)...), number
+}
+
+func (a *announcement) line(artifact string) logline.Line {
+	return logline.Line{Artifact: artifact, Number: a.number, Text: string(a.text)}
+}
+
+func (t *timeline) read(rec *logline.Record) fold.Use {
+	switch rec.Msg[0] {
+	case 'S':
+		if step, found := rec.After("STEP: "); found {
+			t.announce(rec, step)
+			return fold.Spent
+		}
+	case 'I':
+		if said, found := rec.After("INFO: "); found && len(said) > 0 && (said[0] == 'W' || said[0] == 'C') {
+			t.inform(rec, said)
+		}
+	case '[':
+		if _, rest, stated := cutState(rec.Msg); stated && starts(rest, "in [") {
+			t.noteFailure(rec)
+			return fold.Spent
+		}
+		t.cleaningUp = t.cleaningUp || rec.Starts("[AfterEach]") || rec.Starts("[JustAfterEach]")
+	case 'A':
+		if rec.Starts("Attempt #") {
+			t.cleaningUp, t.hasFailed, t.failedAt, t.ended = false, false, 0, 0
+			return fold.Spent
+		}
+	}
+	return fold.Unread
+}
+
+func (t *timeline) inform(rec *logline.Record, said []byte) {
+	switch {
+	case starts(said, "Waiting for "):
+		t.announce(rec, said)
+	case starts(said, "Creating "):
+		t.created(said)
+	}
+}
+
+// created notes the namespace and the cluster of a Cluster API spec. Of several, the last before the failure counts.
+func (t *timeline) created(said []byte) {
+	if t.carried {
+		t.reset()
+	}
+	if t.hasFailed || t.cleaningUp {
+		return
+	}
+	if name, found := bytes.CutPrefix(said, []byte("Creating namespace ")); found {
+		t.namespace = string(bytes.Trim(firstField(name), `"`))
+	} else if has(said, `cluster with name "`) && !has(said, " kind ") {
+		t.cluster = string(quoted(said))
+	}
+}
+
+func (t *timeline) announce(rec *logline.Record, step []byte) {
+	if t.carried {
+		t.reset()
+	}
+	if starts(step, "Creating namespace ") {
+		t.created(step)
+	}
+	if t.namespace == "" && starts(step, "Dumping all the Cluster API resources") {
+		t.namespace = string(quoted(step))
+	}
+	if t.hasFailed {
+		return
+	}
+	t.cleaningUp = t.cleaningUp || startsCleanUp(step)
+	t.latest.set(rec.Msg, rec.Line)
+	if !t.cleaningUp {
+		t.working.set(rec.Msg, rec.Line)
+	} else if t.ended == 0 {
+		t.ended = rec.Seq
+	}
+}
+
+// startsCleanUp matters for Ginkgo v1, which does not say when in its timeline a spec failed.
+func startsCleanUp(step []byte) bool {
+	return starts(step, "Dumping ") || starts(step, "Destroying namespace") || starts(step, "Collecting events") ||
+		starts(step, "PASSED!") || starts(step, "FAILED!") || starts(step, "Tearing down")
+}
+
+func (t *timeline) noteFailure(rec *logline.Record) {
+	if t.hasFailed {
+		return
+	}
+	t.hasFailed = true
+	if _, _, inTimeline := cutState(rec.Msg); inTimeline {
+		t.working.set(t.latest.text, t.latest.number)
+		t.ended = rec.Seq
+	}
+	if _, when, found := cut(rec.Msg, " @ "); found {
+		_, clock := logline.Field(when)
+		t.failedAt, _ = logline.ParseClock(clock)
+	}
+}
+
+// noteRunning takes the step from a progress report, if the timeline gave none.
+func (t *timeline) noteRunning(rec *logline.Record, step []byte) {
+	if t.latest.number == 0 || !bytes.Contains(t.latest.text, step) {
+		t.latest.set(rec.Msg, rec.Line)
+		t.working.set(rec.Msg, rec.Line)
+	}
+}
+
+// doing returns the step in which a spec failed, given the node that failed.
+func (t *timeline) doing(node string) *announcement {
+	if strings.Contains(node, "After") || strings.Contains(node, "Cleanup") {
+		return &t.latest
+	}
+	return &t.working
+}
+
+// next starts another block.
+func (t *timeline) next(carry bool) {
+	if t.carried = carry; !carry {
+		t.reset()
+	}
+}
+
+func (t *timeline) reset() {
+	*t = timeline{latest: announcement{text: t.latest.text[:0]}, working: announcement{text: t.working.text[:0]}}
+}

@@ -1,0 +1,155 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+const (
+	// maxMessageLines and maxMessageBytes hold a Deployment with its managed fields. Past them the middle is dropped.
+	maxMessageLines = 3000
+	maxMessageBytes = 256 << 10
+	// maxClaim is what is kept of a message once its dumps are gone.
+	maxClaim = 12 << 10
+)
+
+// message gathers the lines of a test's failure.
+type message struct {
+	lines []logline.Line
+	bytes int
+	// indent is that of the first line. valued means that a dumped value has begun, and complete that nothing more belongs.
+	indent           int
+	valued, complete bool
+	// dumpFirst and dumpLast are the records of a dumped object.
+	dumpFirst, dumpLast int
+	dumping             bool
+}
+
+func opensGomega(rec *logline.Record) bool {
+	switch rec.Msg[0] {
+	case 'T', 'F':
+		return (rec.Starts("Timed out after ") || rec.Starts("Failed after ")) && waitOpening.Match(rec.Msg)
+	case 'U':
+		return rec.Starts("Unexpected error:") && (len(rec.Msg) == len("Unexpected error:") || has(rec.Msg, ": <"))
+	case 'E':
+		return string(rec.Msg) == "Expected" || rec.Starts("Expected <") || rec.Starts("Expected success, but") || rec.Starts("Expected error:")
+	}
+	return false
+}
+
+// continues says whether rec is more of a message that has no Ginkgo round it.
+func (m *message) continues(rec *logline.Record) bool {
+	const longestDescription = 12
+	switch {
+	case m.complete || rec.Level != logline.Plain || rec.Starts("Timed out after "):
+		return false
+	case rec.Pasted:
+		return !m.valued || rec.Line == m.lines[len(m.lines)-1].Number
+	case !m.valued:
+		return m.dumping || rec.Starts("Expected") || rec.Starts("<") || len(m.lines) < longestDescription || m.dumpLast > 0
+	}
+	return rec.Indent > m.indent || rec.Starts("to ") || rec.Starts("not to ") || rec.Starts("occurred")
+}
+
+func (m *message) add(rec *logline.Record, artifact string) {
+	text, located := withoutLocation(rec.Msg)
+	if located && len(text) == 0 {
+		return
+	}
+	m.valued = m.valued || rec.Starts("<") || has(rec.Msg, "Expected <") || has(rec.Msg, ": <")
+	m.complete = m.complete || m.valued && (ends(rec.Msg, "occurred") && !has(rec.Msg, "error occurred") || ends(rec.Msg, "to be true") || ends(rec.Msg, "to be false"))
+	if m.dumpLast == 0 && !m.valued && (string(rec.Msg) == "{" || rec.Starts(`{ "`)) {
+		m.dumping, m.dumpFirst = true, rec.Seq
+	}
+	if m.dumping = m.dumping && !rec.Starts("Expected"); m.dumping {
+		m.dumpLast = rec.Seq
+	}
+	m.lines = append(m.lines, logline.Line{Artifact: artifact, Number: rec.Line, Text: string(rec.Msg)})
+	if m.bytes += len(rec.Msg); (len(m.lines) > maxMessageLines || m.bytes > maxMessageBytes) && len(m.lines) > 3 {
+		from, to := len(m.lines)/4+1, len(m.lines)*3/4
+		for _, line := range m.lines[from:to] {
+			m.bytes -= len(line.Text)
+		}
+		m.lines = slices.Delete(m.lines, from, to)
+	}
+}
+
+var (
+	waitOpening = regexp.MustCompile(`(?:Timed out|Failed) after (\d+)\.\d+s\.`)
+	// <*errors.withStack | 0xc000a41b30>: and <errors.aggregate | len:2, cap:2>: and <context.deadlineExceededError>:
+	errorTag = regexp.MustCompile(`<\*?[\w.]+(?: \| [^<>]{1,40})>: ?|<\*?[\w.]*[eE]rr\w*(?:\.\w+)?>: ?`)
+	// The struct that repeats an error's text opens with a field or another tag.
+	errorStruct = regexp.MustCompile(`(?:^| )(\{ ?(?:\w+: |\})|\[ ?[<{])`)
+	comparison  = regexp.MustCompile(`Expected <[^<>]*>:`)
+	preamble    = regexp.MustCompile(`^(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
+	truncation  = regexp.MustCompile(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
+)
+
+// explain fills in what the message says. It works on the joined text, so it does not matter where the lines broke.
+func (m *message) explain(test *fold.Test, b *fold.Builder) {
+	text := logline.Join(m.lines...)
+	text = text.Without(0, len(preamble.FindString(text.Text)))
+	if at := truncation.FindStringIndex(text.Text); at != nil {
+		text = text.Without(at[0], at[1])
+	}
+	if wait := waitOpening.FindStringSubmatch(text.Text); wait != nil && strings.HasPrefix(wait[0], "Timed") {
+		test.Waited, _ = strconv.Atoi(wait[1])
+	}
+	text = takeObjectDump(text, test)
+	if test.Wait = waitLoop(test, b); test.Wait != nil && m.dumpLast > 0 {
+		b.FoldEarlier(m.dumpFirst, m.dumpLast, test.Wait)
+	}
+	text = withoutErrorStructs(text)
+	test.Message = text.Without(min(len(text.Text), maxClaim), len(text.Text))
+	test.Claim = len(test.Message.Text)
+	if at := comparison.FindStringIndex(test.Message.Text); at != nil {
+		test.Claim = at[0]
+	}
+	said := test.Message.Text
+	if strings.Contains(said, "failed on Ginkgo parallel process") || strings.Contains(said, "Interrupted by Other Ginkgo Process") ||
+		strings.Contains(said, "BeforeSuite on Node 1 failed") || strings.Contains(said, "Unable to run conformance tests") {
+		test.Ending = fold.Bystander
+	}
+}
+
+// withoutErrorStructs leaves an error's plain text, which Gomega puts before its struct or, in old versions, after.
+func withoutErrorStructs(text logline.Passage) logline.Passage {
+	const mostErrors = 6
+	for range mostErrors {
+		tag := errorTag.FindStringIndex(text.Text)
+		if tag == nil || !strings.Contains(strings.ToLower(text.Text[max(tag[0]-40, 0):tag[1]]), "err") {
+			break
+		}
+		if opening := errorStruct.FindStringSubmatchIndex(text.Text[tag[1]:]); opening != nil {
+			from := tag[1] + opening[2]
+			to := closing(text.Text, from)
+			// Without plain text, the struct is all that there is.
+			if from > tag[1] || len(strings.Fields(text.Text[to:])) > 1 && !strings.HasPrefix(text.Text[to:], " to ") {
+				text = text.Without(from, to)
+			}
+		}
+		text = text.Without(tag[0], tag[1])
+	}
+	return text
+}
+
+// closing returns the end of the bracket that opens at text[from], or of the text if it was cut short.
+func closing(text string, from int) int {
+	depth := 0
+	for i := from; i < len(text); i++ {
+		switch text[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}

@@ -1,0 +1,235 @@
+package format
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxOutput is how many lines of a test's output are kept: the latest, which hold its failure.
+	maxOutput = 120
+	// maxRunning bounds the tests that have begun and not ended.
+	maxRunning = 500
+)
+
+// goTest reads "go test". With -v a test's output comes before its "--- FAIL" line, and without it after.
+type goTest struct {
+	job *Job
+	// running are the tests of the current package that have not passed, and current the one whose output is next.
+	running []*goTestRun
+	current *goTestRun
+	// crash holds the first lines of a panic or a data race, which the runtime prints without a test's name.
+	crash    []logline.Line
+	timedOut bool
+}
+
+type goTestRun struct {
+	name   string
+	failed bool
+	output []logline.Line
+	result logline.Line
+	seq    int
+}
+
+func (g *goTest) active() bool { return g.current != nil || len(g.running) > 0 }
+
+func (g *goTest) read(rec *logline.Record) fold.Use {
+	switch rec.Msg[0] {
+	case '=', '-':
+		if (rec.Starts("=== ") || rec.Starts("--- ")) && g.readMarker(rec) {
+			return fold.Spent
+		}
+	case 'o', 'F', 'P':
+		if use := g.readPackage(rec); use != fold.Unread {
+			return use
+		}
+	}
+	if !g.job.ginkgo.inSuite() {
+		g.readOutput(rec)
+	}
+	return fold.Unread
+}
+
+func (g *goTest) readMarker(rec *logline.Record) bool {
+	verb, rest := logline.Field(rec.Msg[len("=== "):])
+	name, rest := logline.Field(rest)
+	wrapsSuite := g.job.ginkgo.summarised
+	switch string(verb) {
+	case "RUN", "CONT", "NAME":
+		g.current, g.job.ginkgo.summarised = g.named(name), false
+	case "PAUSE":
+	case "PASS:", "SKIP:":
+		g.running, g.current = slices.DeleteFunc(g.running, func(t *goTestRun) bool { return t.name == string(name) }), nil
+		if string(verb) == "SKIP:" {
+			g.job.Counts.Skipped++
+		} else if !wrapsSuite {
+			g.job.Counts.Passed++
+		}
+	case "FAIL:":
+		if rec.Starts("===") { // gotestsum puts the package first
+			name = firstField(rest)
+		}
+		g.current = g.named(name)
+		g.current.failed, g.current.result, g.current.seq = !wrapsSuite, rec.Keep(g.job.Artifact), rec.Seq
+	default:
+		return false
+	}
+	return true
+}
+
+func (g *goTest) named(name []byte) *goTestRun {
+	for _, test := range slices.Backward(g.running) {
+		if test.name == string(name) {
+			return test
+		}
+	}
+	if len(g.running) == maxRunning {
+		g.finish()
+	}
+	test := &goTestRun{name: string(name)}
+	g.running = append(g.running, test)
+	return test
+}
+
+// readPackage reads "ok  	example.org/pkg	0.1s" and "FAIL	example.org/pkg [build failed]".
+func (g *goTest) readPackage(rec *logline.Record) fold.Use {
+	verdict, rest := logline.Field(rec.Msg)
+	name, detail := logline.Field(rest)
+	timed := len(detail) > 0 && (isDigit(detail[0]) || starts(detail, "(cached)"))
+	switch {
+	case string(verdict) == "ok" && timed, string(rec.Msg) == "PASS":
+		g.running, g.current, g.crash = nil, nil, nil
+		if g.job.Verdict.Outcome != report.Failed {
+			g.job.Conclude(report.Passed, rec)
+		}
+	case string(verdict) == "FAIL" && starts(detail, "["):
+		g.job.Conclude(report.Failed, rec)
+		if step := g.job.Step(); step.Kind == fold.Script {
+			step.Name = "go test"
+		}
+		g.job.fail()
+		return fold.Erred
+	case string(verdict) == "FAIL" && timed:
+		if !slices.ContainsFunc(g.running, func(t *goTestRun) bool { return t.failed }) && g.crash != nil && g.current == nil {
+			g.current = g.named(name)
+		}
+		g.finish()
+		g.job.Conclude(report.Failed, rec)
+	default:
+		return fold.Unread
+	}
+	return fold.Spent
+}
+
+func (g *goTest) readOutput(rec *logline.Record) {
+	const crashLines = 6
+	switch {
+	case rec.Starts("panic: ") && rec.Indent == 0, rec.Starts("fatal error: "), rec.Starts("WARNING: DATA RACE"):
+		if g.crash == nil || rec.Starts("panic: test timed out") {
+			g.crash, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Starts("panic: test timed out")
+		}
+	case g.crash != nil && len(g.crash) < crashLines && rec.Line-g.crash[0].Number < crashLines:
+		g.crash = append(g.crash, rec.Keep(g.job.Artifact))
+		if name := firstField(rec.Msg); g.timedOut && starts(name, "Test") {
+			g.current = g.named(name) // from the list under "running tests:"
+		}
+	case g.current != nil && (rec.Indent > 0 || rec.Pasted):
+		if len(g.current.output) == 2*maxOutput {
+			g.current.output = slices.Delete(g.current.output, 0, maxOutput)
+		}
+		g.current.output = append(g.current.output, logline.Line{Artifact: g.job.Artifact, Number: rec.Line, Text: string(logline.Clip(rec.Msg, 2<<10))})
+	}
+}
+
+// finish records the package's failed tests. A test whose subtest failed adds nothing.
+func (g *goTest) finish() {
+	crashed := g.crashed()
+	for _, run := range g.running {
+		known := slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name })
+		if !run.failed && run != crashed || known {
+			continue
+		}
+		g.job.Counts.Failed++
+		if slices.ContainsFunc(g.running, func(t *goTestRun) bool { return (t.failed || t == crashed) && strings.HasPrefix(t.name, run.name+"/") }) {
+			continue
+		}
+		lines := run.output
+		if run == crashed {
+			lines = slices.Concat(lines, g.crash)
+		}
+		g.job.AddFailed(explainGoTest(run, lines, g.job.Builder))
+	}
+	g.running, g.current, g.crash = nil, nil, nil
+}
+
+// crashed returns the test that the panic or the race belongs to, or nil.
+func (g *goTest) crashed() *goTestRun {
+	if g.crash == nil {
+		return nil
+	}
+	raced := strings.HasPrefix(g.crash[0].Text, "WARNING")
+	for _, run := range slices.Backward(g.running) {
+		if run.failed && !g.timedOut && (!raced || slices.ContainsFunc(run.output, func(l logline.Line) bool { return strings.Contains(l.Text, "race detected") })) {
+			return run
+		}
+	}
+	return g.current
+}
+
+var assertionWords = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal)\b`)
+
+// explainGoTest finds the failure in a test's output, where t.Log and t.Error look alike.
+func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.Test {
+	test := &fold.Test{Name: run.name, Runner: fold.GoTest, Seq: run.seq}
+	var said message
+	crash := slices.IndexFunc(lines, func(l logline.Line) bool {
+		return strings.HasPrefix(l.Text, "panic: ") || strings.HasPrefix(l.Text, "fatal error: ") || strings.HasPrefix(l.Text, "WARNING: DATA RACE")
+	})
+	switch {
+	case crash < 0:
+		said.lines = failingEntry(lines)
+	case strings.HasPrefix(lines[crash].Text, "panic: test timed out"):
+		test.Ending, said.lines = fold.OutOfTime, lines[crash:min(crash+3, len(lines))]
+	case strings.HasPrefix(lines[crash].Text, "WARNING"):
+		test.Ending, said.lines = fold.Raced, lines[crash:min(crash+3, len(lines))]
+	default:
+		test.Ending, said.lines = fold.Panicked, lines[crash:crash+1]
+	}
+	if len(said.lines) == 0 {
+		said.lines = []logline.Line{run.result}
+	}
+	test.Doing = run.result
+	said.explain(test, b)
+	return test
+}
+
+// failingEntry returns the last entry that reads like a failure, or else the last. An entry starts with "file_test.go:12:".
+func failingEntry(lines []logline.Line) []logline.Line {
+	var spotter classify.Spotter
+	var last []logline.Line
+	end := len(lines)
+	for i, line := range slices.Backward(lines) {
+		place, _ := logline.Field([]byte(line.Text))
+		if i > 0 && (sourcePosition(place) != 1 || !bytes.HasSuffix(place, []byte(":"))) {
+			continue
+		}
+		entry := lines[i:end]
+		end = i
+		if last == nil {
+			last = entry
+		}
+		if slices.ContainsFunc(entry, func(l logline.Line) bool {
+			return !strings.Contains(l.Text, "SUCCESS") && (assertionWords.MatchString(l.Text) || spotter.Troubled([]byte(l.Text)))
+		}) {
+			return entry
+		}
+	}
+	return last
+}

@@ -1,0 +1,196 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// maxEvents bounds one list of events; a longer one is read as several.
+const maxEvents = 400
+
+// kubectlEvents reads "kubectl describe" and "kubectl get events". Neither lists events in time order:
+//
+//	Warning  FailedScheduling  52s (x4 over 14m)  default-scheduler  0/5 nodes are available: …
+//	kube-system  52s  Warning  FailedScheduling  pod/coredns-7tkjk  0/5 nodes are available: …
+type kubectlEvents struct {
+	job *Job
+	// described is the object that the text is about, since record describedSeq.
+	described    string
+	describedSeq int
+	warnings     []warning
+}
+
+type warning struct {
+	state fold.State
+	seq   int
+}
+
+var (
+	// The kubelet names a pod as name_namespace(uid); the scheduler as namespace/name.
+	podInEvent = regexp.MustCompile(`in pod ([a-z0-9.-]+)_|Successfully assigned [a-z0-9-]+/([a-z0-9.-]+)`)
+	// kubectl describe pod -n shop web-1
+	describeCommand = regexp.MustCompile(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
+)
+
+func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
+	if len(e.warnings) > 0 && (rec.Seq-e.warnings[len(e.warnings)-1].seq > tableGap || len(e.warnings) == maxEvents) {
+		e.finish()
+	}
+	if rec.Level != logline.Plain {
+		return fold.Unread
+	}
+	switch rec.Msg[0] {
+	case 'W', 'N':
+		if name, found := rec.After("Name:"); found && (rec.Indent == 0 || e.described == "") {
+			e.describe("Pod", firstField(bytes.TrimSpace(name)), rec)
+			return fold.Spent
+		}
+		return e.describedEvent(rec)
+	case 'R':
+		return e.containerReason(rec)
+	case '$', '+', 'k':
+		if has(rec.Msg, " describe ") {
+			if match := describeCommand.FindSubmatch(rec.Msg); match != nil {
+				e.describe(map[byte]string{'p': "Pod", 'd': "Deployment", 'n': "Node"}[match[1][0]], match[2], rec)
+			}
+		}
+	}
+	return e.listedEvent(rec)
+}
+
+func (e *kubectlEvents) describe(kind string, name []byte, rec *logline.Record) {
+	// The name that follows a command is of the kind that the command gave.
+	if !ends([]byte(e.described), "/"+string(name)) {
+		e.finish()
+		e.described = kind + "/" + string(name)
+	}
+	e.describedSeq = rec.Seq
+}
+
+// subject is the object under description, if its name was not too long ago.
+func (e *kubectlEvents) subject(rec *logline.Record) string {
+	const longestDescription = 500
+	if match := podInEvent.FindSubmatch(rec.Msg); match != nil {
+		e.described, e.describedSeq = "Pod/"+string(match[1])+string(match[2]), rec.Seq
+	}
+	if rec.Seq-e.describedSeq > longestDescription {
+		e.described = ""
+	}
+	return cmp.Or(e.described, "Pod")
+}
+
+func (e *kubectlEvents) containerReason(rec *logline.Record) fold.Use {
+	said, found := rec.After("Reason:")
+	if !found {
+		return fold.Unread
+	}
+	switch reason := firstField(bytes.TrimSpace(said)); string(reason) {
+	case "OOMKilled", "CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "CreateContainerConfigError", "Evicted", "RunContainerError":
+		e.job.AddState(fold.State{Subject: e.subject(rec), Reason: string(reason), Lines: []logline.Line{rec.Keep(e.job.Artifact)}})
+		return fold.Spent
+	}
+	return fold.Unread
+}
+
+func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
+	eventType, rest := logline.Field(rec.Msg)
+	reason, rest := logline.Field(rest)
+	age, isAge := parseAge(firstField(rest))
+	if !isAge || string(eventType) != "Warning" && string(eventType) != "Normal" {
+		return fold.Unread
+	}
+	return e.event(rec, eventType, fold.State{Subject: e.subject(rec), Reason: string(reason), Age: age})
+}
+
+func (e *kubectlEvents) listedEvent(rec *logline.Record) fold.Use {
+	first, rest := logline.Field(rec.Msg)
+	var namespace []byte
+	if !isDigit(first[0]) {
+		if len(rest) == 0 || !isDigit(rest[0]) {
+			return fold.Unread
+		}
+		namespace = first
+		first, rest = logline.Field(rest)
+	}
+	if starts(rest, "(x") {
+		_, rest, _ = cut(rest, ") ")
+		rest = bytes.TrimSpace(rest)
+	}
+	eventType, rest := logline.Field(rest)
+	age, isAge := parseAge(first)
+	if !isAge || string(eventType) != "Warning" && string(eventType) != "Normal" {
+		return fold.Unread
+	}
+	reason, rest := logline.Field(rest)
+	kind, name, found := cut(firstField(rest), "/")
+	if !found || len(kind) == 0 {
+		return fold.Unread
+	}
+	subject := string(bytes.ToUpper(kind[:1])) + string(kind[1:]) + "/"
+	if namespace != nil {
+		subject += string(namespace) + "/"
+	}
+	return e.event(rec, eventType, fold.State{Subject: subject + string(name), Reason: string(reason), Age: age})
+}
+
+func (e *kubectlEvents) event(rec *logline.Record, eventType []byte, state fold.State) fold.Use {
+	if string(eventType) == "Warning" {
+		state.Lines = []logline.Line{rec.Keep(e.job.Artifact)}
+		e.warnings = append(e.warnings, warning{state, rec.Seq})
+	}
+	return fold.Spent
+}
+
+// finish plays the warnings back from the oldest, as the rounds of a loop.
+func (e *kubectlEvents) finish() {
+	if len(e.warnings) == 0 {
+		return
+	}
+	slices.SortStableFunc(e.warnings, func(a, b warning) int { return cmp.Compare(b.state.Age, a.state.Age) })
+	loop := e.job.NewLoop("warning events, oldest first", fold.Listing)
+	for _, w := range e.warnings {
+		line := w.state.Lines[0]
+		loop.See([]byte(w.state.Subject), []byte(eventReason(w.state)), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
+		loop.EndRound(fold.Round{Keeps: true})
+		e.job.FoldEarlier(w.seq, w.seq, loop)
+		e.job.AddState(w.state)
+	}
+	e.job.CloseLoop(loop, report.Undecided)
+	e.warnings = e.warnings[:0]
+}
+
+// unfitReason finds each of the scheduler's reasons in "0/3 nodes are available: 1 node(s) had …, 2 Insufficient cpu."
+var unfitReason = regexp.MustCompile(`taint|affinity|free ports|Insufficient \w+|unbound|topology spread|unschedulable|Too many pods`)
+
+func eventReason(state fold.State) string {
+	text, _, _ := cut([]byte(state.Lines[0].Text), "preemption:")
+	if unfit := unfitReason.FindAll(text, 4); state.Reason == "FailedScheduling" && unfit != nil {
+		return state.Reason + " (" + string(bytes.Join(slices.CompactFunc(unfit, bytes.Equal), []byte(", "))) + ")"
+	}
+	return state.Reason
+}
+
+// parseAge reads kubectl's "5m13s" and "2d4h" as seconds.
+func parseAge(field []byte) (seconds int, ok bool) {
+	if string(field) == "<unknown>" || string(field) == "<invalid>" {
+		return 0, true
+	}
+	for len(field) > 0 {
+		n, rest := leadingNumber(field)
+		if len(rest) == len(field) || len(rest) == 0 {
+			return 0, false
+		}
+		unit := bytes.IndexByte([]byte("smhd"), rest[0])
+		if unit < 0 {
+			return 0, false
+		}
+		seconds, field, ok = seconds+n*[]int{1, 60, 3600, 86400}[unit], rest[1:], true
+	}
+	return seconds, ok
+}

@@ -1,0 +1,116 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// A wait's description may end in the JSON of the object that it waited for.
+// That is read by pattern, since a paste or a long dump is no longer valid JSON.
+var (
+	dumpOpening   = regexp.MustCompile(`(?:(\w+): )?(\{ "(?:metadata|kind|apiVersion)":)`)
+	dumpKind      = regexp.MustCompile(`^\{ "kind": "(\w+)"`)
+	dumpName      = regexp.MustCompile(`"metadata": \{ "name": "([^"]+)"(?:, "namespace": "([^"]+)")?`)
+	dumpStatus    = regexp.MustCompile(`[^:]"status": \{`)
+	dumpCondition = regexp.MustCompile(`\{ "type": "(\w+)", "status": "(\w+)"(.*?)" \}`)
+	dumpField     = regexp.MustCompile(`"(reason|message)": "(.*?)(?:", "|$)`)
+	dumpCount     = regexp.MustCompile(`"(replicas|readyReplicas|availableReplicas)": (\d+)`)
+)
+
+// takeObjectDump moves what a dump says into test.States, and returns the message without it.
+func takeObjectDump(text logline.Passage, test *fold.Test) logline.Passage {
+	opening := dumpOpening.FindStringSubmatchIndex(text.Text)
+	if opening == nil {
+		return text
+	}
+	from, kind := opening[4], ""
+	if opening[2] >= 0 {
+		kind = text.Text[opening[2]:opening[3]]
+	}
+	to := closing(text.Text, from)
+	if next := strings.Index(text.Text[from:], "} Expected <"); next >= 0 {
+		to = from + next + 1
+	}
+	dump := text.Slice(from, to)
+	if named := dumpKind.FindStringSubmatch(dump.Text); named != nil {
+		kind = named[1]
+	}
+	name := dumpName.FindStringSubmatch(dump.Text)
+	if status := dumpStatus.FindStringIndex(dump.Text); status != nil && name != nil {
+		subject := strings.ReplaceAll(cmp.Or(kind, "Object")+"/"+name[2]+"/"+name[1], "//", "/")
+		test.States = statesOf(subject, dump.Slice(status[0], len(dump.Text)))
+	}
+	return text.Without(opening[0], to)
+}
+
+// statesOf returns the count of replicas, if some are missing, and then each unhealthy condition.
+func statesOf(subject string, status logline.Passage) (states []fold.State) {
+	quote := func(at int) []logline.Line {
+		evidence := status.Quote(at)
+		return []logline.Line{{Artifact: evidence.Artifact, Number: evidence.Line, Text: evidence.Text}}
+	}
+	wanted, ready, at := "", "0", 0
+	for _, count := range dumpCount.FindAllStringSubmatchIndex(status.Text, 3) {
+		if value := status.Text[count[4]:count[5]]; status.Text[count[2]:count[3]] == "replicas" {
+			wanted, at = value, count[0]
+		} else {
+			ready = value
+		}
+	}
+	if wanted != "" && wanted != ready {
+		states = append(states, fold.State{Subject: subject, Reason: fmt.Sprintf("%s of %s replicas available", ready, wanted), Lines: quote(at)})
+	}
+	for _, match := range dumpCondition.FindAllStringSubmatchIndex(status.Text, 40) {
+		condition := kube.Condition{Type: status.Text[match[2]:match[3]], Status: status.Text[match[4]:match[5]]}
+		if !condition.Unhealthy() {
+			continue
+		}
+		state := fold.State{Subject: subject, Reason: condition.Type + "=" + condition.Status}
+		rest := status.Text[match[6]:match[7]]
+		for offset := 0; ; {
+			field := dumpField.FindStringSubmatchIndex(rest[offset:])
+			if field == nil {
+				break
+			}
+			if rest[offset+field[2]] == 'r' {
+				state.Reason += " (" + rest[offset+field[4]:offset+field[5]] + ")"
+			}
+			if line := quote(match[6] + offset + field[0]); len(state.Lines) == 0 || !status.SameLine(match[6], match[7]) {
+				state.Lines = append(state.Lines, line...)
+			}
+			offset += field[5]
+		}
+		if state.Lines == nil {
+			state.Lines = quote(match[0])
+		}
+		states = append(states, state)
+	}
+	return states
+}
+
+// waitLoop tells a wait as a loop of which only the last round is known.
+func waitLoop(test *fold.Test, b *fold.Builder) *fold.Loop {
+	if len(test.States) == 0 {
+		return nil
+	}
+	first := test.States[0]
+	loop := b.NewLoop("Gomega wait (only its last poll is printed)", fold.Wait)
+	for i, state := range test.States {
+		subject, reason := state.Subject, state.Reason
+		if conditionType, status, found := strings.Cut(state.Reason, "="); found && i > 0 {
+			subject, reason = subject+" "+conditionType, status
+		}
+		line := state.Lines[len(state.Lines)-1]
+		loop.See([]byte(subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
+	}
+	loop.EndRound(fold.Round{Time: test.FailedAt, Label: fmt.Sprintf("%s after %d s", first.Reason, test.Waited)})
+	b.CloseLoop(loop, report.Failed)
+	return loop
+}

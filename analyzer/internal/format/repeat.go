@@ -1,0 +1,37 @@
+package format
+
+import (
+	"bytes"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+// nameRepeat says what a repeating message is about. Where it can tell the
+// subject from its state, a change of state is a transition in one lane.
+func nameRepeat(msg []byte) (subject, reason string) {
+	msg = bytes.TrimPrefix(msg, []byte("INFO: "))
+	// Pod "web-1": Phase="Pending", Reason="", readiness=false. Elapsed: 2.1s
+	if phase := between(msg, `": Phase="`, `"`); phase != nil && starts(msg, "Pod ") {
+		return "Pod/" + string(quoted(msg)), string(phase)
+	}
+	// The status of Pod web-1 is Pending, waiting for it to be Running
+	if name := between(msg, "status of Pod ", " is "); name != nil {
+		_, state, _ := cut(msg, " is ")
+		return "Pod/" + string(name), string(bytes.TrimRight(firstField(state), ","))
+	}
+	// kapp-controller status: Pending
+	for _, separator := range []string{" status: ", " state: ", " phase: ", " status is ", " is in state ", " is in phase "} {
+		if what, state, found := cut(msg, separator); found && len(what) < 100 && len(state) < 60 {
+			return string(what), string(state)
+		}
+	}
+	if has(msg, "Reconciler error") {
+		if object := classify.Reconciled(string(msg)); object != "" {
+			return object, classify.Brief(string(msg))
+		}
+	}
+	const longestSubject = 160
+	return string(logline.Clip(msg, longestSubject)), fold.Repeating
+}

@@ -1,0 +1,110 @@
+package format
+
+import (
+	"bytes"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// shell reads what the scripts round a job print: bash's trace, make, the Go
+// toolchain, and the runners of the kubekins and krte images.
+type shell struct{ job *Job }
+
+func (s *shell) read(rec *logline.Record) fold.Use {
+	switch rec.Msg[0] {
+	case '+':
+		if command, traced := tracedCommand(rec.Msg); traced {
+			return s.trace(rec, command)
+		}
+	case 'm', 'g':
+		if rec.Starts("go: downloading ") {
+			return fold.Spent
+		}
+		if program := firstField(rec.Msg); has(program, "make") && starts(rec.Msg[len(program):], " *** ") {
+			return s.makeError(rec)
+		}
+	case 'C':
+		if rec.Starts("Cleaning up after docker") {
+			s.job.begin("aftermath", fold.Aftermath)
+			return fold.Spent
+		}
+	case 'w':
+		if _, code, found := cut(rec.Msg, "wrapper.sh] [TEST] Test Command exit code: "); found {
+			return s.exit(rec, code)
+		}
+	}
+	if rec.Level == logline.Plain && sourcePosition(firstField(rec.Msg)) == 2 {
+		return fold.Erred // a compiler's or a linter's
+	}
+	return fold.Unread
+}
+
+// tracedCommand reads "+ make test" and "++ jobs -p", and traces whose PS4 adds a place: "+(lib.sh:12): main(): make".
+func tracedCommand(msg []byte) (command []byte, traced bool) {
+	rest := bytes.TrimLeft(msg, "+")
+	if starts(rest, "(") {
+		if _, command, traced = cut(rest, "(): "); !traced {
+			_, command, traced = cut(rest, "): ")
+		}
+		return command, traced
+	}
+	// Kubernetes' scripts start their own messages with three.
+	return bytes.TrimLeft(rest, " "), starts(rest, " ") && len(msg)-len(rest) != len("+++")
+}
+
+func (s *shell) trace(rec *logline.Record, command []byte) fold.Use {
+	word := firstField(command)
+	if _, code, found := cut(word, "EXIT_VALUE="); found {
+		return s.exit(rec, code)
+	}
+	switch string(word) {
+	case "true", ":":
+		s.job.Ignore()
+	case "echo", "printf", "exit", "return", "set", "local", "export", "trap", "[", "[[", "'['", "wait", "sleep", "date":
+	default:
+		if has(word, "=") {
+			break
+		}
+		s.job.Command()
+		if s.job.Step().Kind <= fold.Suite && isExitHandler(word) {
+			s.job.begin("clean-up", fold.Teardown)
+		}
+	}
+	return fold.Spent
+}
+
+// isExitHandler knows the names that scripts give the function which their EXIT trap calls.
+func isExitHandler(word []byte) bool {
+	word = bytes.ToLower(baseName(word))
+	for _, name := range []string{"cleanup", "clean_up", "clean-up", "teardown", "tear_down", "exit-handler", "exit_handler", "on_exit", "log-dump", "dump_", "dump-"} {
+		if has(word, name) {
+			return true
+		}
+	}
+	return string(word) == "finish"
+}
+
+func (s *shell) exit(rec *logline.Record, code []byte) fold.Use {
+	outcome := report.Failed
+	if string(firstField(code)) == "0" {
+		outcome = report.Passed
+	}
+	s.job.Exit = fold.Verdict{Outcome: outcome, Line: rec.Keep(s.job.Artifact), Seq: rec.Seq}
+	s.job.begin("aftermath", fold.Aftermath)
+	return fold.Spent
+}
+
+// makeError reads "make: *** [Makefile:12: test] Error 1" and "make: *** No rule to make target 'x'.  Stop.".
+func (s *shell) makeError(rec *logline.Record) fold.Use {
+	if ends(rec.Msg, "(ignored)") || has(rec.Msg, "Waiting for unfinished jobs") {
+		return fold.Spent
+	}
+	if step := s.job.Step(); step.Kind == fold.Script {
+		target := between(rec.Msg, "*** [", "]")
+		step.Name = string(bytes.TrimSpace(append([]byte("make "), target[bytes.LastIndexByte(target, ' ')+1:]...)))
+	}
+	s.job.fail()
+	return fold.Erred
+}
