@@ -4,11 +4,16 @@
 package analyzer
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io/fs"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/explain"
+	"github.com/leadline-ci/leadline/analyzer/internal/format/prow"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
 )
@@ -21,12 +26,7 @@ const Version = "1"
 const BuildLog = "build-log.txt"
 
 // Finder is a file system that can search a tree more cheaply than by walking it.
-type Finder interface {
-	// Find returns, sorted, the paths of the files at any depth below dir whose
-	// base name matches the path.Match pattern: at most limit of them.
-	// A missing dir has no files.
-	Find(dir, pattern string, limit int) ([]string, error)
-}
+type Finder = artifact.Finder
 
 // Analyzer diagnoses runs. The zero value uses no rules. It is safe for concurrent use.
 type Analyzer struct {
@@ -41,41 +41,60 @@ func (a *Analyzer) Fingerprint() string { return Version + "-" + a.Rules.Digest(
 // their name. A missing artifact is a fact to report; any other read error is
 // returned, so that a storage fault never passes for a diagnosis.
 func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, error) {
-	return a.AnalyzeFile(ctx, run, BuildLog)
+	var found reading
+	group, reads := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		found.prow, err = prow.Read(reads, run)
+		return err
+	})
+	group.Go(func() (err error) {
+		found.main, err = readBuildLog(reads, run)
+		return err
+	})
+	group.Go(func() (err error) {
+		found.junit, err = readAllJUnit(reads, run)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	diagnosis := cause.Diagnose(found.input(a.Rules))
+	notes, err := explain.Follow(ctx, run, diagnosis.Leads(explain.MaxLeads), cause.Judge{Rules: a.Rules})
+	if err != nil {
+		return nil, err
+	}
+	found.sideNotes = notes
+	return found.report(diagnosis), nil
 }
 
 // AnalyzeFile diagnoses one file, a log or JUnit XML, on its own.
 func (a *Analyzer) AnalyzeFile(ctx context.Context, folder fs.FS, name string) (*report.Report, error) {
-	err := a.Fold(ctx, folder, name, func(report.LogLine) error { return nil })
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	main, err := readFile(ctx, folder, name, nil)
+	if err != nil {
 		return nil, err
 	}
-	return &report.Report{
-		Schema: report.Schema, Run: report.Run{Result: report.ResultUnknown}, Category: report.Unknown,
-		Summary: "No reader recognised this input.", Failures: []report.Failure{}, Loops: []report.Loop{},
-	}, nil
+	found := reading{prow: prow.Parse(prow.Files{}), main: main}
+	diagnosis := cause.Diagnose(found.input(a.Rules))
+	// With nothing beside the file, following a lead only names what would tell more.
+	if _, err := explain.Follow(ctx, nothing{}, diagnosis.Leads(explain.MaxLeads), cause.Judge{}); err != nil {
+		return nil, err
+	}
+	return found.report(diagnosis), nil
 }
 
-// Fold hands each line of the named log to yield, in order, marking those that a loop stands for.
-// It opens the file twice.
-func (a *Analyzer) Fold(_ context.Context, folder fs.FS, name string, yield func(report.LogLine) error) error {
-	file, err := folder.Open(name)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, 1<<30)
-	for number := 1; lines.Scan(); number++ {
-		if err := yield(report.LogLine{Line: number, Text: lines.Text()}); err != nil {
-			return err
+// nothing is an empty file system.
+type nothing struct{}
+
+func (nothing) Open(name string) (fs.File, error) {
+	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+}
+
+// readBuildLog reads the run's log or, if its pod had several containers, the test container's.
+func readBuildLog(ctx context.Context, run fs.FS) (mainFile, error) {
+	for _, name := range []string{BuildLog, "test-" + BuildLog} {
+		if main, err := readFile(ctx, run, name, nil); !errors.Is(err, fs.ErrNotExist) {
+			return main, err
 		}
 	}
-	return lines.Err()
-}
-
-// ErrorLines lists the kinds of error in a run's build log, in order of first appearance.
-func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
-	_, err := a.Analyze(ctx, run)
-	return nil, err
+	return mainFile{notes: []report.Note{{Kind: report.Missing, Artifact: BuildLog, Message: "is missing"}}}, nil
 }

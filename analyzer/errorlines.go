@@ -1,0 +1,37 @@
+package analyzer
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// maxErrorKinds is several times what a full conformance run prints.
+const maxErrorKinds = 3000
+
+// ErrorLines lists the kinds of error in a run's build log, in order of first
+// appearance. Those that are known to be harmless, or that only pass a failure on, are left out.
+func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
+	var kinds []report.ErrorLine
+	places := map[string]int{}
+	_, err := readFile(ctx, run, BuildLog, func(rec *logline.Record) {
+		line := rec.Keep(BuildLog)
+		key := cause.ErrorKey(redact.Text(line.Text))
+		if i, seen := places[key]; seen {
+			kinds[i].Count++
+		} else if len(kinds) < maxErrorKinds && classify.Noise(line.Text) == "" && !classify.Messenger(line.Text) && a.Rules.Harmless(line.Text) == nil {
+			places[key] = len(kinds)
+			kinds = append(kinds, report.ErrorLine{Key: key, Count: 1, Example: line.Quote()})
+		}
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return kinds, err
+}

@@ -1,0 +1,282 @@
+package explain
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const clustersFolder = "artifacts/clusters"
+
+// specDump is the listing of what Cluster API's test framework dumped for one spec.
+type specDump struct {
+	// resources are the objects in the spec's namespace, and controllers the logs of the management clusters.
+	resources, controllers []string
+	// cluster holds the files of the workload cluster: its machines' logs, its pods and its nodes.
+	cluster []string
+}
+
+// clusterAPI follows a wait from the spec's namespace down to the deepest statement that is more than another wait.
+func (s *search) clusterAPI() {
+	dump, found := s.listSpecDump()
+	switch {
+	case len(s.lead.Suspects) > 0:
+		s.specWorkload(dump)
+	case found:
+		s.specCluster(dump)
+	case s.lead.Namespace != "":
+		s.point(nil, path.Join(clustersFolder, "bootstrap/resources", s.lead.Namespace)+"/", "the conditions of the cluster's objects")
+	}
+}
+
+func (s *search) listSpecDump() (dump specDump, found bool) {
+	var clusters, top []string
+	b := s.batch()
+	b.folders(&clusters, clustersFolder)
+	b.folders(&top, artifacts)
+	b.wait()
+	if len(clusters) == 0 && !slices.Contains(top, "artifacts/bootstrap") {
+		return dump, false
+	}
+	// Metal3 leaves out the "clusters" level.
+	clusters = append(clusters, where(top, func(folder string) bool { return folder == "artifacts/bootstrap" })...)
+	managers := where(clusters, func(folder string) bool { return path.Base(folder) == "bootstrap" })
+	workloads := where(clusters, func(folder string) bool { return !slices.Contains(managers, folder) })
+	if s.lead.Cluster != "" {
+		// A spec that makes a second management cluster names it after its namespace.
+		spec := s.lead.Namespace[:max(strings.LastIndexByte(s.lead.Namespace, '-'), 0)]
+		managers = append(managers, first(where(workloads, func(folder string) bool {
+			return spec != "" && strings.Contains(spec, "upgrade") && strings.HasPrefix(path.Base(folder), spec) && path.Base(folder) != s.lead.Cluster
+		}), 1)...)
+		workloads = where(workloads, func(folder string) bool { return path.Base(folder) == s.lead.Cluster })
+	} else if len(workloads) > 1 {
+		workloads = nil // nothing ties any of them to this failure
+	}
+	if s.lead.Stage == report.Teardown && slices.Contains(top, "artifacts/clusters-afterDeletionTimedOut") {
+		managers = slices.Insert(managers, 0, "artifacts/clusters-afterDeletionTimedOut/bootstrap")
+	}
+
+	resources, controllers := make([][]string, len(managers)), make([][]string, len(managers))
+	b = s.batch()
+	for i, manager := range managers {
+		b.find(&resources[i], path.Join(manager, "resources", s.lead.Namespace), "*")
+		b.find(&controllers[i], manager, "manager.log")
+	}
+	for _, folder := range first(workloads, 1) {
+		b.find(&dump.cluster, folder, "*")
+	}
+	b.wait()
+	if i := slices.IndexFunc(resources, func(files []string) bool { return len(files) > 0 }); i >= 0 {
+		dump.resources = resources[i]
+	}
+	if s.lead.Namespace == "" && len(machineFolders(dump.resources, "resources")) > 1 {
+		dump.resources = nil
+	}
+	dump.controllers = slices.Concat(controllers...)
+	return dump, len(dump.resources)+len(dump.controllers)+len(dump.cluster) > 0
+}
+
+// specWorkload explains a Deployment or a DaemonSet that a spec waited for.
+func (s *search) specWorkload(dump specDump) {
+	const mostPods, mostLogs = 3, 4
+	w := newWorkload(s.lead.Suspects[0].Subject)
+	_, namespace, _ := classify.SplitSubject(w.subject)
+	var managed, managedLogs []string
+	b := s.batch()
+	if namespace != "" {
+		b.find(&managed, path.Join(clustersFolder, "bootstrap/resources", namespace), "*")
+		b.find(&managedLogs, path.Join(clustersFolder, "bootstrap/logs", namespace), "*")
+	}
+	b.wait()
+	files := slices.Concat(dump.cluster, managed, managedLogs, where(dump.controllers, func(file string) bool { return !slices.Contains(managedLogs, file) }))
+	pods := where(under(files, "/Pod/"), func(file string) bool { return w.owns(strings.TrimSuffix(path.Base(file), ".yaml")) })
+	logs := w.logsAmong(files, mostLogs)
+	b = s.batch()
+	w.dumps = b.dumps(slices.Concat(first(pods, mostPods), named(under(files, "/"+namespace+"/"), "events.log")))
+	w.logs = b.logs(logs, logFilter{})
+	kubelets := b.logs(first(named(dump.cluster, "kubelet.log"), 2), logFilter{})
+	b.wait()
+
+	clues := w.explain()
+	if s.add(clues...); len(clues) > 0 && clues[len(clues)-1].Explains() {
+		return
+	}
+	if clue, found := bestReason(kubelets, about(w.subject), func(c cause.Candidate) bool { return isStated(c) && w.owns(podInLine(c.Clue.Text.Text)) }); found {
+		s.add(onMachine(clue, ""))
+		return
+	}
+	s.point(slices.Concat(logs, pods), path.Join(clustersFolder, cmp.Or(s.lead.Cluster, "<cluster>"), "resources", namespace, "Pod")+"/", "the status and events of its pods")
+}
+
+// specCluster explains a wait for a cluster's infrastructure, machines or deletion.
+func (s *search) specCluster(dump specDump) {
+	const mostControllers, mostObjects = 4, 14
+	filter := logFilter{until: s.lead.GaveUp, shared: true}
+	b := s.batch()
+	controllers := b.logs(first(providerFirst(dump.controllers), min(mostControllers, s.requests/4)), filter)
+	events := b.dumps(named(dump.resources, "events.log"))
+	objects := b.dumps(first(s.deepestFirst(dump.resources), min(mostObjects, s.requests*2/3)))
+	b.wait()
+
+	chain := s.ownerChain(objects)
+	if len(chain) > 0 && chain[len(chain)-1].Class.Stated {
+		s.add(chain...)
+		return
+	}
+	complaint, complained := s.controllerComplaint(controllers, chain)
+	if !complaint.Explains() {
+		if event, found := eventAbout(events, chain); found {
+			complaint, complained = event, true
+		}
+	}
+	if complaint.Explains() {
+		s.add(append(chain, complaint)...)
+		return
+	}
+	if onMachine := s.specMachine(dump, chain); len(onMachine) > 0 {
+		s.add(append(chain, onMachine...)...)
+		return
+	}
+	if s.add(chain...); complained {
+		s.add(complaint)
+	}
+	s.pointIntoSpec(dump)
+}
+
+func (s *search) pointIntoSpec(dump specDump) {
+	if s.lead.Stage == report.Teardown || s.lead.Stage == report.Unknown {
+		s.point(providerFirst(dump.controllers), path.Join(clustersFolder, "bootstrap/logs/<provider>/manager.log"), "the provider's last lines about this cluster")
+		return
+	}
+	s.point(bootLogsAmong(dump.cluster), path.Join(clustersFolder, cmp.Or(s.lead.Cluster, "<cluster>"), "machines/<machine>/kubelet.log"), "why the machine has no working node")
+}
+
+// providerFirst orders controllers' logs from the one that talks to the cloud to the core, which only summarises.
+func providerFirst(logs []string) []string {
+	rank := func(file string) int {
+		deployment := path.Base(path.Dir(path.Dir(file)))
+		return slices.Index([]bool{!strings.HasPrefix(deployment, "capi-") && strings.HasPrefix(deployment, "cap"),
+			strings.Contains(deployment, "control-plane"), strings.HasPrefix(deployment, "capi-controller"), true}, true)
+	}
+	logs = slices.Clone(logs)
+	slices.SortStableFunc(logs, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return logs
+}
+
+// controllerComplaint returns the weightiest error that a controller was still reporting about this spec's objects.
+func (s *search) controllerComplaint(logs []*sideLog, chain []cause.Clue) (best cause.Clue, found bool) {
+	bestRank := 0
+	for _, log := range logs {
+		for _, c := range slices.Backward(log.standing) {
+			clue := c.Clue
+			clue.Subject, clue.Final = classify.Reconciled(clue.Text.Text), c.Level == logline.Fatal
+			if clue.Final || clue.Subject == "" && clue.Class.Counterpart == classify.Process {
+				clue.Subject = "Deployment/" + path.Base(path.Dir(path.Dir(log.name)))
+			} else if !clue.Class.Stated && isInfrastructure(clue.Subject) {
+				clue.Class = cloudIfFailed(clue)
+			}
+			if c.Level < logline.Error && c.Level != logline.Plain || isPassingComplaint(clue) || !s.concernsStage(clue.Subject) {
+				continue
+			}
+			suspected := slices.ContainsFunc(chain, func(link cause.Clue) bool { return objectName(link.Subject) == objectName(clue.Subject) })
+			rank := slices.Index([]bool{clue.Explains() && suspected, clue.Explains(), c.Count > 1}, true)
+			if rank >= 0 && (!found || rank < bestRank) {
+				if !clue.Class.Stated {
+					clue.Class = classify.Class{At: clue.Class.At}
+				}
+				best, bestRank, found = clue, rank, true
+			}
+		}
+	}
+	return best, found
+}
+
+// isPassingComplaint knows what controllers say of every cluster that is not up yet.
+func isPassingComplaint(clue cause.Clue) bool {
+	if clue.Class.Category == report.APIServer {
+		return true
+	}
+	for _, phrase := range []string{"the object has been modified", "Connect failed", "dataSecretName is nil", "connection to the workload cluster is down", "cluster accessor", "-kubeconfig\" not found"} {
+		if strings.Contains(clue.Text.Text, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// concernsStage turns away a worker's error while the wait is for the control plane, which workers cannot hold up.
+func (s *search) concernsStage(subject string) bool {
+	name := objectName(subject)
+	return s.lead.Stage != report.ControlPlane || !strings.Contains(name, "-md-") && !strings.Contains(name, "-mp-")
+}
+
+func eventAbout(events []*dump, chain []cause.Clue) (cause.Clue, bool) {
+	for _, d := range events {
+		for _, link := range slices.Backward(chain) {
+			if clue, found := d.eventClue(link.Subject, objectName(link.Subject)); found && clue.Class.Stated {
+				return clue, true
+			}
+		}
+		// Without dumped objects, any event in the namespace is the spec's own.
+		for _, object := range slices.Backward(d.objects) {
+			if ref := object.Event.Object; isInfrastructure(ref.Kind + "/" + ref.Name) {
+				if clue, found := d.eventClue(ref.Kind+"/"+ref.Name, ref.Name); found && clue.Class.Stated && (len(chain) == 0 || object.Event.Count > 1) {
+					return clue, true
+				}
+			}
+		}
+	}
+	return cause.Clue{}, false
+}
+
+// specMachine reads the logs of the machine that has no working node.
+func (s *search) specMachine(dump specDump, chain []cause.Clue) []cause.Clue {
+	const mostMachines, mostPodLogs = 2, 2
+	if s.lead.Stage == report.Teardown {
+		return nil
+	}
+	folders := slices.Concat(machineFolders(dump.cluster, "machines"), machineFolders(dump.cluster, "machine-pools"))
+	stuck := where(folders, func(folder string) bool {
+		return slices.ContainsFunc(chain, func(link cause.Clue) bool { return objectName(link.Subject) == path.Base(folder) })
+	})
+	if len(stuck) == 0 {
+		stuck = where(folders, func(folder string) bool {
+			return classify.IsControlPlane(path.Base(folder)) == (s.lead.Stage != report.NodeJoin)
+		})
+	}
+	if len(stuck) == 0 && s.lead.Stage != report.NodeJoin {
+		stuck = folders // their names give no role
+	}
+	stuck = first(stuck, mostMachines)
+	b := s.batch()
+	boots := make([][]*sideLog, len(stuck))
+	for i, folder := range stuck {
+		boots[i] = b.logs(bootLogsAmong(under(dump.cluster, folder+"/")), logFilter{})
+	}
+	b.wait()
+
+	var fallback []cause.Clue
+	for i, boot := range boots {
+		own, found := bootReason(boot, "Machine/"+path.Base(stuck[i]))
+		if own.Class.Stated {
+			return []cause.Clue{own}
+		}
+		if crash, looping := crashLooping(boot); looping {
+			w := newWorkload(crash.Subject)
+			b = s.batch()
+			w.logs = b.logs(w.logsAmong(under(dump.cluster, stuck[i]+"/"), mostPodLogs), logFilter{})
+			b.wait()
+			return append([]cause.Clue{crash}, w.explain()...)
+		}
+		if found && fallback == nil {
+			fallback = []cause.Clue{own}
+		}
+	}
+	return fallback
+}

@@ -1,0 +1,231 @@
+package explain
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/format"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// maxLogBytes is above a controller's log after a day of tests.
+const maxLogBytes = 128 << 20
+
+// sideLog is a log among the artifacts. Until it has been read, and if it is missing, it has no errors.
+type sideLog struct {
+	name string
+	// standing are the errors that had not stopped, in order of last occurrence.
+	standing []cause.Candidate
+	states   []fold.State
+	// records counts what was read.
+	records int
+}
+
+// logFilter says which part of a log is evidence.
+type logFilter struct {
+	// until, if known, is when the wait gave up. What follows is clean-up.
+	until logline.Time
+	// shared marks a controller's log, in which each object's errors start and stop on their own.
+	shared bool
+}
+
+func (b *batch) log(name string, filter logFilter) *sideLog {
+	side := &sideLog{name: name}
+	b.open(name, maxLogBytes, func(r io.Reader) error { return side.read(r, filter, b.s) })
+	return side
+}
+
+func (b *batch) logs(names []string, filter logFilter) []*sideLog {
+	logs := make([]*sideLog, len(names))
+	for i, name := range names {
+		logs[i] = b.log(name, filter)
+	}
+	return logs
+}
+
+func (l *sideLog) read(r io.Reader, filter logFilter, s *search) error {
+	// The dump itself takes a while, and a crashing program's last words may fall in it.
+	const grace = 20
+	job := format.NewComponent(l.name)
+	scanner := logline.NewScanner(logline.Decode(r))
+	ties := s.ties(filter)
+	skipping, timed := false, false
+	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
+		if rec.Time.Known() && filter.until.Known() {
+			late := rec.Time.Since(filter.until) > grace
+			if late && !timed {
+				filter.until = 0 // a log that starts after the wait is on another clock
+			}
+			skipping, timed = late && timed, true
+		}
+		if !skipping {
+			ties.read(rec, job)
+		}
+	}
+	log := job.Finish()
+	l.states, l.records = log.States, log.Records
+	for _, step := range log.Steps {
+		standing := slices.DeleteFunc(step.Errors, func(e *fold.Error) bool { return !ties.standing(e, log, filter) })
+		l.standing = append(l.standing, s.judge.Candidates(standing)...)
+	}
+	return scanner.Err()
+}
+
+// ties picks one spec's lines out of a log that all specs share, and notes when each of its objects was last mentioned.
+type ties struct {
+	words     [][]byte
+	mentioned map[string]int
+	// foreign means that the message under way is another spec's.
+	foreign bool
+}
+
+func (s *search) ties(filter logFilter) *ties {
+	if !filter.shared {
+		return nil
+	}
+	t := &ties{mentioned: map[string]int{}}
+	for _, word := range []string{s.lead.Namespace, s.lead.Cluster} {
+		if word != "" {
+			t.words = append(t.words, []byte(word))
+		}
+	}
+	return t
+}
+
+func (t *ties) read(rec *logline.Record, job *format.Job) {
+	const mostObjects = 1000
+	if t != nil && rec.Level != logline.Plain {
+		ours := t.mention(rec.Msg)
+		// A multi-line error names its object only on its last line, so it is sorted out later.
+		t.foreign = !ours && len(t.words) > 0 && namesNamespace(rec.Msg)
+		if ours && rec.Level == logline.Info && len(t.mentioned) < mostObjects && !bytes.Contains(rec.Msg, []byte("Reconciling")) {
+			t.mentioned[objectName(classify.Reconciled(string(rec.Msg)))] = rec.Seq
+		}
+	}
+	if t == nil || !t.foreign {
+		job.Read(rec)
+	}
+}
+
+func (t *ties) mention(text []byte) bool {
+	return slices.ContainsFunc(t.words, func(word []byte) bool { return bytes.Contains(text, word) })
+}
+
+func namesNamespace(text []byte) bool {
+	return bytes.Contains(text, []byte(`namespace="`)) || bytes.Contains(text, []byte(`namespace"="`)) || bytes.Contains(text, []byte(`"namespace":"`))
+}
+
+func objectName(subject string) string {
+	_, _, name := classify.SplitSubject(subject)
+	return name
+}
+
+// standing reports whether an error was still true at the end of the log, or when the wait gave up.
+func (t *ties) standing(e *fold.Error, log *fold.Log, filter logFilter) bool {
+	if t == nil {
+		return reachesEnd(e, log)
+	}
+	var text []byte
+	for _, line := range e.Lines {
+		text = append(append(text, line.Text...), ' ')
+	}
+	if len(t.words) > 0 && !t.mention(text) {
+		// A crash stops every spec's work. An old controller names no object, and is believed while it goes on.
+		return !namesNamespace(text) && reachesEnd(e, log) && (e.Level == logline.Fatal || e.Count > 1)
+	}
+	// A controller retries at doubling intervals, up to 1,000 s, so an error stands until its next retry is overdue.
+	const slack, longestRetry = 90, 1000
+	end := cmp.Or(filter.until, log.Last)
+	if e.Last.Known() && end.Since(e.Last) <= min(2*e.Last.Since(e.First), longestRetry)+slack {
+		return true
+	}
+	return t.mentioned[objectName(classify.Reconciled(string(text)))] < e.Seq && (e.Count > 1 || reachesEnd(e, log))
+}
+
+// reachesEnd reports whether an error goes on to the end of its log. Healthy starts print most errors for a minute or two.
+func reachesEnd(e *fold.Error, log *fold.Log) bool {
+	// The kubelet waits up to five minutes before it restarts a container.
+	const lastRecords, untimedRecords, longestBackOff = 6, 30, 330
+	after := log.Records - e.Seq
+	if !e.Last.Known() {
+		// A panic's stack trace has no end of lines, but no later time either.
+		return after <= untimedRecords || e.Level == logline.Fatal && e.Preceding == log.Last
+	}
+	quiet := log.Last.Since(e.Last)
+	return after <= lastRecords && quiet <= 60 || quiet <= min(longestBackOff, log.Last.Since(log.First)/4) ||
+		e.Count > 1 && quiet <= min(longestBackOff, e.Last.Since(e.First))
+}
+
+// reason returns the standing error that says most about why a program or a machine failed.
+// accept, if not nil, chooses among the errors.
+func (l *sideLog) reason(subject string, accept func(cause.Candidate) bool) (cause.Clue, bool) {
+	var best cause.Candidate
+	bestRank := 0
+	for _, c := range l.standing {
+		if rank := rankReason(c); rank > 0 && rank >= bestRank && (accept == nil || accept(c)) {
+			best, bestRank = c, rank
+		}
+	}
+	clue := best.Clue
+	if bestRank == 0 {
+		return clue, false
+	}
+	clue.Subject, clue.Final = subject, best.Level == logline.Fatal || isLastWords(best)
+	if !clue.Class.Stated {
+		clue.Class = classify.Class{At: clue.Class.At}
+	}
+	return clue, true
+}
+
+// rankReason is 0 for an error that only follows from something else: an API that does not answer, a network that is not up.
+func rankReason(c cause.Candidate) int {
+	final := c.Level == logline.Fatal || isLastWords(c)
+	class := c.Clue.Class
+	switch {
+	case c.Level == logline.Info && c.Count < 2 && !final:
+		return 0
+	case class.Stated && final:
+		return 4
+	case class.Stated && !isStartUpRefusal(c):
+		return 3
+	case final && class.Category != report.APIServer && !classify.TimedOut(c.Clue.Text.Text):
+		return 2
+	case final:
+		return 1
+	}
+	return 0
+}
+
+// isLastWords knows how Kubernetes' own programs and nodeup report the error that stops them.
+func isLastWords(c cause.Candidate) bool {
+	text := c.Lines[0].Text
+	return strings.Contains(text, `"command failed"`) || strings.Contains(text, "got error running nodeup") || strings.Contains(text, "error execution phase")
+}
+
+// isStartUpRefusal knows the refusals that a node gets until it has registered.
+func isStartUpRefusal(c cause.Candidate) bool {
+	return strings.Contains(c.Clue.Text.Text, "system:anonymous") || c.Clue.Class.Counterpart == classify.Kubernetes && c.Count < 2
+}
+
+// bestReason returns the first log's reason that states a cause, or else the first that is a program's last words.
+func bestReason(logs []*sideLog, subject func(*sideLog) string, accept func(cause.Candidate) bool) (best cause.Clue, found bool) {
+	for _, log := range logs {
+		clue, ok := log.reason(subject(log), accept)
+		if ok && clue.Class.Stated {
+			return clue, true
+		}
+		if ok && !found {
+			best, found = clue, true
+		}
+	}
+	return best, found
+}
+
+func about(subject string) func(*sideLog) string { return func(*sideLog) string { return subject } }

@@ -1,0 +1,103 @@
+package analyzer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/format"
+	"github.com/leadline-ci/leadline/analyzer/internal/format/junit"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxJUnitFiles is above one file for each of a parallel suite's processes, or each package of a large module.
+	maxJUnitFiles = 500
+	// junitReaders is how many are fetched at once.
+	junitReaders = 12
+)
+
+// junitFile is what one JUnit file says, with its failures read.
+type junitFile struct {
+	cause.JUnit
+	notes []report.Note
+}
+
+func readAllJUnit(ctx context.Context, run fs.FS) ([]junitFile, error) {
+	names, err := artifact.Find(run, "artifacts", "junit*.xml", maxJUnitFiles+1)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]junitFile, len(names))
+	if len(names) > maxJUnitFiles {
+		message := fmt.Sprintf("and any later JUnit files are over the limit of %d files, and were not read", maxJUnitFiles)
+		files[maxJUnitFiles].notes = []report.Note{{Kind: report.OverLimit, Artifact: names[maxJUnitFiles], Message: message}}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(junitReaders)
+	for i, name := range names[:min(len(names), maxJUnitFiles)] {
+		group.Go(func() error {
+			file, err := artifact.Open(ctx, run, name, junit.MaxBytes)
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			defer func() { _ = file.Close() }()
+			files[i], err = readJUnit(name, file)
+			return err
+		})
+	}
+	return files, group.Wait()
+}
+
+func readJUnit(name string, r io.Reader) (junitFile, error) {
+	parsed, err := junit.Read(r)
+	if err != nil {
+		return junitFile{}, err
+	}
+	file := junitFile{JUnit: cause.JUnit{Counts: parsed.Tests, Sound: parsed.Damage == ""}}
+	if parsed.Damage != "" {
+		note := report.Note{Kind: report.Damaged, Artifact: name, Message: parsed.Damage}
+		if parsed.OverLimit {
+			note.Kind = report.OverLimit
+		}
+		file.notes = append(file.notes, note)
+	}
+	for _, failed := range parsed.Failed[:min(len(parsed.Failed), fold.MaxFailed)] {
+		file.Failed = append(file.Failed, format.ReadCase(name, failed))
+	}
+	for _, flaky := range parsed.Flaky {
+		file.Flaky = append(file.Flaky, format.SpecName(flaky.Name))
+	}
+	for _, step := range parsed.Steps {
+		if step.Status != junit.Passed && step.Status != junit.Skipped {
+			file.FailedSteps = append(file.FailedSteps, format.ReadRunnerStep(name, step))
+		}
+	}
+	return file, nil
+}
+
+func sumJUnit(files []junitFile) cause.JUnit {
+	sum := cause.JUnit{Sound: len(files) > 0}
+	for _, file := range files {
+		sum.Counts.Passed += file.Counts.Passed
+		sum.Counts.Failed += file.Counts.Failed
+		sum.Counts.Skipped += file.Counts.Skipped
+		sum.Counts.Flaky += file.Counts.Flaky
+		sum.Failed = append(sum.Failed, file.Failed[:min(len(file.Failed), fold.MaxFailed-len(sum.Failed))]...)
+		sum.Flaky = slices.Concat(sum.Flaky, file.Flaky)
+		sum.FailedSteps = slices.Concat(sum.FailedSteps, file.FailedSteps)
+		sum.Sound = sum.Sound && file.Sound
+	}
+	return sum
+}

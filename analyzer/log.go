@@ -1,0 +1,68 @@
+package analyzer
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/format"
+	"github.com/leadline-ci/leadline/analyzer/internal/format/junit"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxLogBytes is after inflating: six times the most that Spyglass shows.
+	maxLogBytes = 1280 << 20
+	// maxLogLines bounds the time that a log of tiny lines can take. A real log of maxLogBytes has half as many.
+	maxLogLines = 25_000_000
+)
+
+// mainFile is the build log, or the one file that was given. It holds a log or JUnit, or neither if it is missing.
+type mainFile struct {
+	log   *fold.Log
+	junit []junitFile
+	notes []report.Note
+}
+
+// readFile reads a log or JUnit XML in one pass. onError, if not nil, sees a log's error-looking records.
+func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logline.Record)) (mainFile, error) {
+	const sniffed = 4 << 10
+	file, err := artifact.Open(ctx, folder, name, maxLogBytes)
+	if err != nil {
+		return mainFile{}, err
+	}
+	defer func() { _ = file.Close() }()
+	input := bufio.NewReaderSize(file, sniffed)
+	start, err := input.Peek(sniffed)
+	if err != nil && !errors.Is(err, io.EOF) && !artifact.IsFlaw(err) {
+		return mainFile{}, err
+	}
+	if junit.Sniff(start) {
+		results, err := readJUnit(name, input)
+		return mainFile{junit: []junitFile{results}}, err
+	}
+
+	job := format.NewJob(name)
+	job.OnError = onError
+	scanner := logline.NewScanner(logline.Decode(input))
+	var main mainFile
+	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
+		if rec.Seq == maxLogLines {
+			main.notes = append(main.notes, report.Note{Kind: report.OverLimit, Artifact: name, Message: "is over the limit of 25 million lines; the rest was not read"})
+			break
+		}
+		job.Read(rec)
+	}
+	if err := scanner.Err(); artifact.IsFlaw(err) {
+		main.notes = append(main.notes, artifact.Note(name, err, maxLogBytes))
+	} else if err != nil {
+		return mainFile{}, err
+	}
+	main.log = job.Finish()
+	return main, nil
+}
