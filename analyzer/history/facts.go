@@ -13,7 +13,7 @@ func (c comparison) facts() []string {
 	if pullOf(c.run) != 0 {
 		facts = []string{c.otherPullsFact(), c.thisPullFact(), c.sameCommitFact()}
 	}
-	facts = append(facts, c.undecidedFact(), c.unreadableFact())
+	facts = append(facts, c.vagueFact(), c.undecidedFact(), c.unreadableFact())
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 }
 
@@ -83,6 +83,13 @@ func (c comparison) sameCommitFact() string {
 		fact += ", merged into another commit of the base branch"
 	}
 	return fact + "."
+}
+
+func (c comparison) vagueFact() string {
+	if !c.vague || !slices.ContainsFunc(c.earlier, c.matches) {
+		return ""
+	}
+	return "The runs match by their symptom alone, so their causes may differ."
 }
 
 func (c comparison) undecidedFact() string {

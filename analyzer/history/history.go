@@ -25,7 +25,9 @@ func (e Earlier) failed() bool { return e.Err == nil && e.Run.Result.Failed() }
 type comparison struct {
 	run report.Run
 	// signature is empty when the run's cause is not known.
-	signature  string
+	signature string
+	// vague marks a signature that names a symptom, such as a bare timeout.
+	vague      bool
 	earlier    []Earlier
 	unreadable int
 }
@@ -33,7 +35,8 @@ type comparison struct {
 func newComparison(current *report.Report, earlier []Earlier) comparison {
 	c := comparison{run: current.Run}
 	if len(current.Failures) > 0 {
-		c.signature = current.Failures[0].Signature
+		root := current.Failures[0]
+		c.signature, c.vague = root.Signature, root.Generic || root.Category == report.Unknown
 	}
 	for _, e := range earlier {
 		switch {

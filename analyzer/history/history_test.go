@@ -93,6 +93,14 @@ func TestSecondFailureOfARunMatches(t *testing.T) {
 	}
 }
 
+func TestMatchingSymptomIsNoMatchingCause(t *testing.T) {
+	runs := runsOf("AA")
+	runs[0].Failures[0].Generic = true
+	if h := compareNewest(runs); h.Matching != 1 || len(h.Facts) != 1 || !strings.Contains(h.Facts[0], "causes may differ") {
+		t.Errorf("%+v", h)
+	}
+}
+
 func TestNoLinkFromOddMetadata(t *testing.T) {
 	for name, spoil := range map[string]func(*report.Run){
 		"same commit": func(r *report.Run) { r.BaseSHA = "abc1234" },

@@ -174,25 +174,31 @@ func TestJob(t *testing.T) {
 
 // BenchmarkHistory reads a failed run and the 50 before it, 10 of which failed, with 50 ms added to every request.
 func BenchmarkHistory(b *testing.B) {
-	for name, pulls := range map[string]string{"postsubmit": "", "presubmit": strings.Repeat("123", 17)} {
-		server := gcstest.Start(b)
-		putRuns(server, strings.Repeat("Q....", 10)+"Q", pulls)
-		server.Use(gcstest.Delay(50 * time.Millisecond))
-		var cache *earlier.Cache
-		for _, state := range []string{"cold", "cached"} {
+	for _, c := range []struct {
+		name, pulls string
+		cached      bool
+	}{
+		{"postsubmit/cold", "", false},
+		{"postsubmit/cached", "", true},
+		{"presubmit/cold", strings.Repeat("123", 17), false},
+		{"presubmit/cached", strings.Repeat("123", 17), true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			server := gcstest.Start(b)
+			putRuns(server, strings.Repeat("Q....", 10)+"Q", c.pulls)
 			dir := b.TempDir()
-			b.Run(name+"/"+state, func(b *testing.B) {
-				for n := 0; b.Loop(); n++ {
-					if state == "cold" {
-						cache = earlier.OpenCache(dir, buildID(n))
-					}
-					server.TakeRequests()
-					if h := compare(b, newReader(b, cache), 50, 50).History; h.Runs != 50 || h.Matching != 10 {
-						b.Fatalf("%+v", h)
-					}
+			compare(b, newReader(b, earlier.OpenCache(dir, "")), 50, 50)
+			server.TakeRequests()
+			server.Use(gcstest.Delay(50 * time.Millisecond))
+			for b.Loop() {
+				if !c.cached {
+					dir = b.TempDir()
 				}
-				b.ReportMetric(float64(logsRead(server)), "logs/op")
-			})
-		}
+				if h := compare(b, newReader(b, earlier.OpenCache(dir, "")), 50, 50).History; h.Runs != 50 || h.Matching != 10 {
+					b.Fatalf("%+v", h)
+				}
+			}
+			b.ReportMetric(float64(logsRead(server))/float64(b.N), "logs/op")
+		})
 	}
 }
