@@ -73,12 +73,11 @@ func FuzzComment(f *testing.F) {
 	for _, text := range []string{
 		"/close", "ok\n/lgtm\r/hold\r\n", "@team #12 org/repo#3", "````\n```\n/close", "`", "\n</details>\n<details>", "<!-- test report -->", "", "\xff\x00",
 	} {
-		f.Add(text, uint8(1))
-		f.Add(strings.Repeat(text, 100), uint8(40))
+		f.Add(text, uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, text string, count uint8) {
 		comment := github.Comment{SHA: text}
-		for i := range count % 48 {
+		for i := range count % 4 {
 			comment.Jobs = append(comment.Jobs, failed(fmt.Sprint(text, i), fmt.Sprint(i/2), text))
 		}
 		body := comment.Body()

@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/earlier"
@@ -19,8 +21,12 @@ import (
 	"github.com/leadline-ci/leadline/internal/store"
 )
 
-// AnalysisTimeout is enough to download and read a log of a gigabyte at 30 Mbit/s.
-const AnalysisTimeout = 5 * time.Minute
+const (
+	// AnalysisTimeout is enough to download and read a log of a gigabyte at 30 Mbit/s.
+	AnalysisTimeout = 5 * time.Minute
+	// uploadLag is as long as Prow could take to upload such a log.
+	uploadLag = AnalysisTimeout
+)
 
 // Analyzer is what the service uses of *analyzer.Analyzer.
 type Analyzer interface {
@@ -148,7 +154,15 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 	return r, nil
 }
 
+// logMayFollow reports whether a failed run lacks a log that could still arrive: Prow uploads it alongside
+// finished.json, which may win. The analyzer cannot tell, having no clock. With no diagnosis there is nothing to lose by looking again.
+func logMayFollow(r *report.Report) bool {
+	missing := slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
+	return missing && r.Run.Result == report.ResultFailure && (time.Since(r.Run.Finished) < uploadLag || r.Category == report.Unknown)
+}
+
 func (m *Maker) save(ctx context.Context, r *report.Report) error {
+	r.Run.Incomplete = r.Run.Incomplete || logMayFollow(r)
 	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()}); err != nil {
 		return err
 	}
