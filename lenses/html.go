@@ -97,7 +97,7 @@ func (v reportView) failure(f report.Failure, sentence string) failureView {
 		if i < len(f.Chain)-1 {
 			q.Text = withoutMiddle(q.Text, shortQuote)
 		}
-		view.Links = append(view.Links, linkView{link.Summary, q})
+		view.Links = append(view.Links, linkView{clause(f, link), q})
 	}
 	for _, e := range furtherEvidence(f) {
 		view.Quotes = append(view.Quotes, v.Quote(e))

@@ -4,7 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -76,7 +75,7 @@ func caseWithoutFailure(r *report.Report) junitCase {
 	message := &junitMessage{Message: oneLine(r.Summary), Text: oneLine(r.Summary)}
 	switch {
 	case passed(r):
-	case slices.Contains([]report.Result{report.ResultFailure, report.ResultError}, r.Run.Result):
+	case r.Run.Result.Failed():
 		c.Failure, message.Type = message, string(r.Category)
 	default:
 		c.Skipped = message
@@ -88,7 +87,7 @@ func caseWithoutFailure(r *report.Report) junitCase {
 func junitText(sentence string, f report.Failure) string {
 	lines := []string{sentence}
 	for _, link := range f.Chain[min(1, len(f.Chain)):] {
-		lines = append(lines, "because "+link.Summary)
+		lines = append(lines, "because "+clause(f, link))
 	}
 	for _, e := range firstOf(f.Evidence, quotesShown) {
 		lines = append(lines, place(e)+": "+e.Text)

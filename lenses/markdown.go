@@ -142,7 +142,7 @@ func (m *markdown) explanation(f report.Failure) {
 		if i > 0 {
 			lead = "**Because** "
 		}
-		m.cite(lead+MarkdownText(link.Summary), link.Evidence)
+		m.cite(lead+MarkdownText(clause(f, link)), link.Evidence)
 	}
 	lead := "**" + evidenceHeading(f) + "**"
 	for _, e := range firstOf(furtherEvidence(f), quotesShown) {

@@ -111,35 +111,51 @@ func withoutMiddle(text string, width int) string {
 // wrap breaks at spaces only, unlike ansi.Wrap, which would also cut the names
 // of nodes and pods at their hyphens. It returns at least one row.
 func wrap(parts []span, room int) [][]span {
-	rows, used := [][]span{nil}, 0
+	p := paragraph{room: room, rows: [][]span{nil}}
 	for _, part := range parts {
-		for _, word := range words(part.text, room) {
-			width := ansi.StringWidth(word)
-			if used > 0 && room > 0 && used+1+width > room {
-				rows, used = append(rows, nil), 0
-			}
-			if used > 0 {
-				word, width = " "+word, width+1
-			}
-			row := &rows[len(rows)-1]
-			if last := len(*row) - 1; last >= 0 && (*row)[last].style == part.style {
-				(*row)[last].text += word
-			} else {
-				*row = append(*row, span{part.style, word})
-			}
-			used += width
+		for word := range strings.FieldsSeq(printable(part.text)) {
+			p.addWord(span{part.style, word})
 		}
 	}
-	return rows
+	return p.rows
 }
 
-// words splits text at spaces, and within any word that is wider than room.
-func words(text string, room int) []string {
-	all := strings.Fields(printable(text))
-	if room == 0 {
-		return all
+type paragraph struct {
+	room, used int
+	rows       [][]span
+}
+
+// addWord cuts only a word that no row could hold, and starts that where it is.
+func (p *paragraph) addWord(word span) {
+	width := ansi.StringWidth(word.text)
+	if p.room > 0 && p.used > 0 && p.used+1+width > p.room && (width <= p.room || p.used > p.room-minRoom) {
+		p.newRow()
 	}
-	return strings.Fields(ansi.Hardwrap(strings.Join(all, "\n"), room, false))
+	if p.used > 0 {
+		word.text, width = " "+word.text, width+1
+	}
+	if p.room == 0 || p.used+width <= p.room {
+		p.add(word)
+		return
+	}
+	pieces := strings.Split(ansi.Hardwrap(strings.Repeat(" ", p.used)+word.text, p.room, true), "\n")
+	p.add(span{word.style, pieces[0][p.used:]})
+	for _, piece := range pieces[1:] {
+		p.newRow()
+		p.add(span{word.style, piece})
+	}
+}
+
+func (p *paragraph) newRow() { p.rows, p.used = append(p.rows, nil), 0 }
+
+func (p *paragraph) add(part span) {
+	p.used += ansi.StringWidth(part.text)
+	row := &p.rows[len(p.rows)-1]
+	if last := len(*row) - 1; last >= 0 && (*row)[last].style == part.style {
+		(*row)[last].text += part.text
+		return
+	}
+	*row = append(*row, part)
 }
 
 func padded(text string, width int) string {

@@ -48,11 +48,14 @@ func (s *screen) runHeader(run report.Run) {
 	if RunName(run) == "" && run.Result != report.ResultRunning {
 		return
 	}
-	result := span{red, strings.ToUpper(string(run.Result))}
-	if run.Result != report.ResultFailure && run.Result != report.ResultError {
-		result.style = yellow
+	result := span{yellow, strings.ToUpper(string(run.Result)) + "  "}
+	switch {
+	case run.Result.Failed():
+		result.style = red
+	case run.Result == report.ResultUnknown:
+		result.text = ""
 	}
-	s.hanging([]span{result, {normal, "  "}}, span{normal, RunName(run)}, span{faint, prefixed("after ", runDuration(run))})
+	s.hanging([]span{result}, span{normal, RunName(run)}, span{faint, prefixed("after ", runDuration(run))})
 	s.gap()
 }
 
@@ -82,7 +85,7 @@ func (s *screen) failure(r *report.Report, index int) {
 		s.history(r.History)
 	}
 	s.rule(f.Rule)
-	s.chain(f.Chain)
+	s.chain(f)
 	s.findings(f.Findings)
 	s.evidence(f)
 	s.tests(f)
@@ -120,43 +123,48 @@ func (s *screen) rule(rule *report.RuleMatch) {
 	}
 }
 
-func (s *screen) chain(chain []report.Link) {
-	if len(chain) == 0 {
-		return
+func (s *screen) chain(f report.Failure) {
+	if len(f.Chain) > 0 {
+		s.gap()
 	}
-	s.heading("Why")
-	for i, link := range chain {
-		var because span
+	for i, link := range f.Chain {
+		lead, lines := label("Symptom"), 2
 		if i > 0 {
-			because = span{yellow, "because"}
+			lead = label("because")
 		}
-		s.hanging([]span{{normal, "  "}}, because, span{normal, link.Summary})
-		lines := 1
-		if i == len(chain)-1 {
+		if i == len(f.Chain)-1 {
 			lines = 4
 		}
-		s.cite(4, link.Evidence, lines)
+		s.hanging([]span{lead}, span{normal, clause(f, link)})
+		s.cite(len(lead.text), link.Evidence, lines)
 	}
 }
 
+// cite leaves no indent before a path that would then not fit.
 func (s *screen) cite(indent int, e report.Evidence, lines int) {
-	if e.Artifact != "" {
-		s.line(span{faint, strings.Repeat(" ", indent) + place(e)})
+	if at := place(e); at != "" {
+		before := indent
+		if s.Width > 0 {
+			before = max(0, min(indent, s.Width-len(at)))
+		}
+		s.line(span{faint, strings.Repeat(" ", before) + at})
 	}
 	if e.Text != "" {
 		s.quote(indent, e.Text, lines)
 	}
 }
 
+// evidence adds nothing to a chain that already quotes the most telling line.
 func (s *screen) evidence(f report.Failure) {
-	quotes, limit, lines := furtherEvidence(f), quotesShown, 4
-	if len(f.Chain) > 0 {
-		limit, lines = 1, 2
+	quotes, lines := firstOf(furtherEvidence(f), quotesShown), 4
+	if len(quotes) == 0 || (len(f.Chain) > 0 && quotes[0] != f.Evidence[0]) {
+		return
 	}
-	if len(quotes) > 0 {
-		s.heading(evidenceHeading(f))
-	}
-	for _, e := range firstOf(quotes, limit) {
+	s.heading(evidenceHeading(f))
+	for i, e := range quotes {
+		if i > 0 && place(e) == place(quotes[i-1]) {
+			e.Artifact, e.Line = "", 0
+		}
 		s.cite(2, e, lines)
 		lines = 2
 	}

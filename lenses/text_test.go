@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 	"github.com/joshdk/go-junit"
+	"pgregory.net/rapid"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -19,7 +20,7 @@ func TestTextTellsTheStoryOnOneScreen(t *testing.T) {
 	wantInOrder(t, got,
 		"FAILURE  e2e-example #42 after 20m21s", "The cluster never came up", "No test ran.", "networking · high confidence",
 		"Same failure in 3 of the last 7 runs.", "validation gave up", "build-log.txt:700",
-		"because the network plugin never started", "kubelet.log:41", "cni plugin not initialized",
+		"because    the network plugin never started", "kubelet.log:41", "cni plugin not initialized",
 		"cause    Node cp-a: not ready since 10:01:40", "unknown  Machine worker-1", "not in this run's artifacts",
 		"60 rounds in 9m50s", "10:03:20  ×40  no change — STUCK",
 		"artifacts/junit.xml ends in the middle", "dump errors (×6)", "v1:0123456789ab", "up | Node control-plane | not ready")
@@ -43,6 +44,24 @@ func TestTextKeepsToTheWidthAndTheEndOfAQuote(t *testing.T) {
 		}
 	}
 	wantInOrder(t, render(t, "text", r, Options{}), long)
+}
+
+func TestWrappingLosesNothing(t *testing.T) {
+	word := rapid.StringOfN(rapid.RuneFrom([]rune("ab-/é超")), 1, 70, -1)
+	rapid.Check(t, func(t *rapid.T) {
+		words, room := rapid.SliceOf(word).Draw(t, "words"), rapid.IntRange(minRoom, 60).Draw(t, "room")
+		var got string
+		for _, row := range wrap([]span{{normal, strings.Join(words, " ")}}, room) {
+			line := strings.Join(each(row, func(part span) string { return part.text }), "")
+			if ansi.StringWidth(line) > room {
+				t.Fatalf("too wide: %q", line)
+			}
+			got += strings.ReplaceAll(line, " ", "")
+		}
+		if want := strings.Join(words, ""); got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
 }
 
 func TestColorAddsNothingButColor(t *testing.T) {

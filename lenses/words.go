@@ -125,6 +125,14 @@ func verdict(r *report.Report, index int) string {
 	return r.Failures[index].Summary
 }
 
+// clause is a link's summary, without the details in brackets where the verdict has just given them.
+func clause(f report.Failure, link report.Link) string {
+	if brief, _, found := strings.Cut(link.Summary, " ("); found && strings.HasSuffix(link.Summary, ")") && strings.Contains(f.Summary, link.Summary) {
+		return brief
+	}
+	return link.Summary
+}
+
 // furtherEvidence is the evidence that the chain does not already quote.
 func furtherEvidence(f report.Failure) []report.Evidence {
 	return slices.DeleteFunc(slices.Clone(f.Evidence), func(e report.Evidence) bool {
