@@ -2,11 +2,15 @@ package lenses
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
+
+// messageLines is the room that a message from inside a loop gets on a terminal.
+const messageLines = 3
 
 // FoldWriter prints a log with each loop replaced by its transitions. Every
 // line that it adds starts with "┃", so that they are told from the log's own.
@@ -45,6 +49,12 @@ func Transitions(loop *report.Loop) string {
 
 func (s *screen) foldedLoop(loop *report.Loop) {
 	s.loopTitle(loop, fmt.Sprintf("(from line %d)", loop.First.Line))
+	if len(loop.Phases) == 1 && len(loop.Conditions) == 1 && len(loop.Conditions[0].Spans) == 1 {
+		// One line came again and again, and its transitions would be longer than telling that.
+		s.phase(loop, 0, "")
+		s.quote(2, cmp.Or(loop.Conditions[0].Spans[0].Message, loop.Conditions[0].Subject), messageLines)
+		return
+	}
 	during, atEnd := transitions(loop)
 	for i, phase := range loop.Phases {
 		s.phase(loop, i, "")
@@ -61,6 +71,9 @@ func (s *screen) foldedLoop(loop *report.Loop) {
 	}
 	for _, t := range atEnd {
 		s.transition(loop, t)
+		if t.change == stillOpen && t.message != "" {
+			s.quote(4, t.message, messageLines)
+		}
 	}
 	if loop.ConditionsOmitted > 0 {
 		s.line(span{faint, Count(loop.ConditionsOmitted, "more subject") + " not listed"})
@@ -68,7 +81,7 @@ func (s *screen) foldedLoop(loop *report.Loop) {
 }
 
 func (s *screen) transition(loop *report.Loop, t transition) {
-	styles := [...]style{appeared: yellow, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
+	styles := [...]style{appeared: yellow, seenOnce: normal, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
 	lead := []span{
 		{faint, "  " + whenColumn(loop, t.at) + padded(fmt.Sprintf("L%d", t.at.Line), len(fmt.Sprint(loop.Last.Line))+3)},
 		{styles[t.change], padded(t.change.String(), len("appeared  "))},

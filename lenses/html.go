@@ -16,11 +16,16 @@ const shortQuote = 320
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count": Count, "runName": RunName, "runDuration": runDuration, "when": when, "times": times,
+	"count": Count, "runName": RunName, "runDuration": runDuration, "split": SplitSentence, "times": times,
 	"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
-	"findingSubjects": findingSubjects, "findingState": findingState, "pointerWhy": pointerWhy,
+	"someNames": someNames, "findingState": findingState, "pointerWhy": pointerWhy,
 	"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
 }).ParseFS(templateFiles, "html/*.html"))
+
+// someNames is someOf in pieces, so that a line can break between names and not within one.
+func someNames(names []string) []string {
+	return strings.SplitAfter(someOf(names, namesShown), ",")
+}
 
 // HTML writes the report as one file that loads nothing else.
 func HTML(w io.Writer, r *report.Report, options Options) error {

@@ -121,8 +121,14 @@ func laneTitle(members []report.Condition) (kind, name string) {
 	}
 	kind = shared(kindOf)
 	_, group := splitSubject(shared(func(c report.Condition) string { return c.Group }))
-	names := each(members, func(c report.Condition) string { return strings.TrimPrefix(c.Subject, kind+"/") })
-	return kind, cmp.Or(group, strings.Join(firstOf(names, namesShown), ", "))
+	if group != "" && group != kind {
+		return kind, group
+	}
+	names := each(firstOf(members, namesShown), func(c report.Condition) string {
+		_, name := splitSubject(c.Subject)
+		return name
+	})
+	return kind, strings.Join(names, ", ")
 }
 
 // laneSpans merges the members' hidden, or visible, spans into ones that do not

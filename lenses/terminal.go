@@ -46,7 +46,7 @@ func (s *screen) paint(part span) string {
 	return "\x1b[" + string(part.style) + "m" + text + "\x1b[0m"
 }
 
-// line never wraps, so that a path or an address can be copied whole.
+// line never wraps, so that an address can be copied whole.
 func (s *screen) line(parts ...span) {
 	text := s.paint(span{faint, s.margin})
 	for _, part := range parts {
@@ -79,6 +79,21 @@ func (s *screen) hanging(lead []span, body ...span) {
 	for _, row := range wrap(body, s.room(indent)) {
 		s.line(append(lead[:len(lead):len(lead)], row...)...)
 		lead = []span{{normal, strings.Repeat(" ", indent)}}
+	}
+}
+
+// path breaks only after a slash, so that no file's name is cut.
+func (s *screen) path(indent int, path span) {
+	lead, room, row := span{normal, strings.Repeat(" ", indent)}, s.room(indent), ""
+	for segment := range strings.SplitAfterSeq(path.text, "/") {
+		if row != "" && room > 0 && ansi.StringWidth(row+segment) > room {
+			s.line(lead, span{path.style, row})
+			row = ""
+		}
+		row += segment
+	}
+	if row != "" {
+		s.line(lead, span{path.style, row})
 	}
 }
 

@@ -76,7 +76,8 @@ func (s *screen) failure(r *report.Report, index int) {
 	if len(r.Failures) > 1 {
 		number = span{red, fmt.Sprintf("Failure %d of %d:", index+1, len(r.Failures))}
 	}
-	s.hanging(nil, number, span{bold, verdict(r, index)})
+	sentence := SplitSentence(verdict(r, index))
+	s.hanging(nil, number, span{bold, sentence.Gist}, span{normal, sentence.Detail})
 	if len(f.Remarks) > 0 {
 		s.hanging(nil, span{normal, strings.Join(f.Remarks, " ")})
 	}
@@ -140,15 +141,8 @@ func (s *screen) chain(f report.Failure) {
 	}
 }
 
-// cite leaves no indent before a path that would then not fit.
 func (s *screen) cite(indent int, e report.Evidence, lines int) {
-	if at := place(e); at != "" {
-		before := indent
-		if s.Width > 0 {
-			before = max(0, min(indent, s.Width-len(at)))
-		}
-		s.line(span{faint, strings.Repeat(" ", before) + at})
-	}
+	s.path(indent, span{faint, place(e)})
 	if e.Text != "" {
 		s.quote(indent, e.Text, lines)
 	}
@@ -216,7 +210,7 @@ func (s *screen) lookNext(pointers []report.Pointer) {
 			s.hanging([]span{{normal, "  "}}, span{normal, p.Artifact}, span{faint, why})
 			continue
 		}
-		s.line(span{normal, "  " + p.Artifact})
+		s.path(2, span{normal, p.Artifact})
 		s.hanging([]span{{normal, "  "}}, span{faint, why})
 	}
 }
@@ -263,7 +257,7 @@ func (s *screen) phase(loop *report.Loop, index int, indent string) {
 
 // whenColumn pads a moment to the width of the loop's widest.
 func whenColumn(loop *report.Loop, m report.Moment) string {
-	return padded(when(m), max(len(when(loop.Last)), len(when(m)))+2)
+	return padded(whenIn(loop, m), len(whenIn(loop, loop.Last))) + "  "
 }
 
 func (s *screen) leads(h *report.History) {

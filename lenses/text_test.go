@@ -105,6 +105,37 @@ func TestARunInProgressIsNoPass(t *testing.T) {
 	wantInOrder(t, got, "RUNNING", "The run has not finished.")
 }
 
+func TestSplitSentence(t *testing.T) {
+	const long = "(VcpuLimitExceeded: you asked for more (64) than the limit)."
+	for _, want := range []Sentence{
+		{`Test "a (b)" failed`, long},
+		{"Pod a stayed not ready (agent).", ""},
+		{"It said :-) and never closed what it had opened, all day long).", ""},
+		{"", ""},
+	} {
+		if got := SplitSentence(joined(" ", want.Gist, want.Detail)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestShortLivesFoldToLittle(t *testing.T) {
+	loop := validationLoop()
+	loop.Conditions = append(loop.Conditions, report.Condition{Subject: "Pod/system/brief", End: report.Cleared, Spans: []report.Span{failing(5, 5, "pending")}})
+	if got := Transitions(&loop); strings.Count(got, "brief") != 1 || !strings.Contains(got, "one-off   Pod brief: pending") {
+		t.Error(got)
+	}
+
+	heartbeat := report.Loop{
+		Name: "heartbeat", Rounds: 3, First: at(1), Last: at(3),
+		Phases:     []report.Phase{{Rounds: 3, Summary: "no change", First: at(1), Last: at(3), End: report.Open}},
+		Conditions: []report.Condition{{Subject: "beat", End: report.Open, Spans: []report.Span{failing(1, 3, "alive")}}},
+	}
+	if diff := cmp.Diff("heartbeat: 3 rounds (from line 100)\nround 1  ×3  no change\n  │ the log says alive\n", Transitions(&heartbeat)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestJSONHoldsTheWholeReport(t *testing.T) {
 	var got report.Report
 	if err := json.Unmarshal([]byte(render(t, "json", stuckCluster(), Options{})), &got); err != nil {
@@ -175,7 +206,9 @@ func TestFoldWriterReplacesALoopWithItsTransitions(t *testing.T) {
 ┃ 10:03:20  ×40  no change — STUCK
 ┃ At the end, as last seen:
 ┃   10:09:50  L690  open      Node cp-a: not ready
+┃     │ the log says not ready
 ┃   10:09:50  L690  open      Pod coredns-1: pending
+┃     │ the log says pending
 ┃   10:01:40  L200  unknown   Machine worker-1: not joined
 a heartbeat
 

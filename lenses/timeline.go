@@ -24,11 +24,11 @@ const (
 // timeline is a loop laid out for the template.
 type timeline struct {
 	*report.Loop
-	Extent string
-	Stages []stage
-	Ticks  []tick
-	Lanes  []lane
-	Legend []fate
+	Extent, End string
+	Stages      []stage
+	Ticks       []tick
+	Lanes       []lane
+	Legend      []fate
 }
 
 // stage is a phase on a timeline.
@@ -45,8 +45,10 @@ type tick struct {
 }
 
 type lane struct {
-	Fate         fate
-	Kind, Name   string
+	Fate       fate
+	Kind, Name string
+	// Subject is the first member's, in full.
+	Subject      string
 	Members      int
 	Hidden, Bars []bar
 	Rows         []laneRow
@@ -67,14 +69,22 @@ type laneRow struct {
 	Line                      int
 }
 
+// drawing is what it takes to place a moment of one loop.
+type drawing struct {
+	loop   *report.Loop
+	across scale
+	links  Links
+}
+
+func (d drawing) link(m report.Moment) string { return d.links(d.loop.Artifact, m.Line) }
+
 func newTimeline(loop *report.Loop, links Links) timeline {
-	t := timeline{Loop: loop, Extent: loopExtent(loop)}
-	across := newScale(loop)
-	link := func(m report.Moment) string { return links(loop.Artifact, m.Line) }
+	t := timeline{Loop: loop, Extent: loopExtent(loop), End: whenIn(loop, loop.Last)}
+	d := drawing{loop, newScale(loop), links}
 	for i, phase := range loop.Phases {
 		s := stage{
-			extent: across.extent(phase.First, phase.Last), Number: i + 1, When: when(phase.First), Summary: phase.Summary,
-			Ending: phaseEnding(loop, i), Rounds: Count(phase.Rounds, "round"), Link: link(phase.First),
+			extent: d.across.extent(phase.First, phase.Last), Number: i + 1, When: whenIn(loop, phase.First), Summary: phase.Summary,
+			Ending: phaseEnding(loop, i), Rounds: Count(phase.Rounds, "round"), Link: d.link(phase.First),
 		}
 		if seconds := phase.Last.Seconds - phase.First.Seconds; loop.Timed && seconds > 0 {
 			s.Duration = duration(seconds)
@@ -89,7 +99,7 @@ func newTimeline(loop *report.Loop, links Links) timeline {
 		rows = decisiveRows
 	}
 	for _, members := range intoLanes(loop.Conditions) {
-		l := newLane(members, across, link)
+		l := d.lane(members)
 		l.Rows, l.RowsOmitted = firstOf(l.Rows, rows), max(0, len(l.Rows)-rows)
 		t.Lanes = append(t.Lanes, l)
 		t.Legend = append(t.Legend, l.Fate)
@@ -102,15 +112,15 @@ func newTimeline(loop *report.Loop, links Links) timeline {
 	return t
 }
 
-func newLane(members []report.Condition, across scale, link func(report.Moment) string) lane {
-	l := lane{Fate: fateOf(members[0].Role, members[0].End), Members: len(members), Rows: laneRows(members, link)}
+func (d drawing) lane(members []report.Condition) lane {
+	l := lane{Fate: fateOf(members[0].Role, members[0].End), Subject: members[0].Subject, Members: len(members), Rows: d.rows(members)}
 	l.Kind, l.Name = laneTitle(members)
 	for _, span := range thinned(laneSpans(members, true)) {
-		l.Hidden = append(l.Hidden, bar{extent: across.extent(span.First, span.Last), Tip: "From " + when(span.First) + ": " + spanReason(span)})
+		l.Hidden = append(l.Hidden, bar{extent: d.across.extent(span.First, span.Last), Tip: "From " + whenIn(d.loop, span.First) + ": " + spanReason(span)})
 	}
 	for _, span := range thinned(laneSpans(members, false)) {
-		tip := joined("\n", "From "+when(span.First)+prefixed(": ", span.Reason), withoutMiddle(span.Message, shortQuote))
-		l.Bars = append(l.Bars, bar{across.extent(span.First, span.Last), span.Reason, tip, link(span.First)})
+		tip := joined("\n", "From "+whenIn(d.loop, span.First)+prefixed(": ", span.Reason), withoutMiddle(span.Message, shortQuote))
+		l.Bars = append(l.Bars, bar{d.across.extent(span.First, span.Last), span.Reason, tip, d.link(span.First)})
 	}
 	return l
 }
@@ -137,21 +147,21 @@ func spanReason(span report.Span) string {
 	return span.Reason
 }
 
-func interval(first, last report.Moment) string {
+func (d drawing) interval(first, last report.Moment) string {
 	switch {
-	case when(first) == when(last):
-		return when(first)
-	case first.Clock == "" && last.Clock == "":
+	case first.Round == last.Round:
+		return whenIn(d.loop, first)
+	case !d.loop.Timed:
 		return fmt.Sprintf("rounds %d–%d", first.Round, last.Round)
 	}
 	return when(first) + "–" + when(last)
 }
 
-func laneRows(members []report.Condition, link func(report.Moment) string) []laneRow {
+func (d drawing) rows(members []report.Condition) []laneRow {
 	var rows []laneRow
 	if len(members) == 1 {
 		for _, span := range members[0].Spans {
-			rows = append(rows, laneRow{interval(span.First, span.Last), spanReason(span), span.Message, link(span.First), span.First.Line})
+			rows = append(rows, laneRow{d.interval(span.First, span.Last), spanReason(span), span.Message, d.link(span.First), span.First.Line})
 		}
 		return rows
 	}
@@ -162,7 +172,7 @@ func laneRows(members []report.Condition, link func(report.Moment) string) []lan
 		}
 		last := seen[len(seen)-1]
 		what := joined(": ", member.Subject, cmp.Or(member.Reason, last.Reason))
-		rows = append(rows, laneRow{interval(seen[0].First, last.Last), what, "", link(last.First), last.First.Line})
+		rows = append(rows, laneRow{d.interval(seen[0].First, last.Last), what, "", d.link(last.First), last.First.Line})
 	}
 	return rows
 }

@@ -14,6 +14,7 @@ type change int
 
 const (
 	appeared change = iota
+	seenOnce
 	changed
 	reappeared
 	hidden
@@ -23,7 +24,7 @@ const (
 )
 
 func (c change) String() string {
-	return [...]string{"appeared", "changed", "in sight", "hidden", "cleared", "open", "unknown"}[c]
+	return [...]string{"appeared", "one-off", "changed", "in sight", "hidden", "cleared", "open", "unknown"}[c]
 }
 
 // transition is one change to a group of like subjects. A subject that cleared
@@ -33,6 +34,8 @@ type transition struct {
 	at       report.Moment
 	reason   string
 	subjects []string
+	// message is the log's own words, for a subject that is left open.
+	message string
 }
 
 // transitions lists what changed in a loop, in order, and how the subjects that never cleared were left.
@@ -54,13 +57,16 @@ func transitions(loop *report.Loop) (during, atEnd []transition) {
 func changes(c report.Condition) []transition {
 	var all []transition
 	add := func(what change, at report.Moment, reason string) {
-		all = append(all, transition{what, at, reason, []string{c.Subject}})
+		all = append(all, transition{change: what, at: at, reason: reason, subjects: []string{c.Subject}})
 	}
 	for i, span := range c.Spans {
 		continues := i > 0 && adjoins(c.Spans[i-1], span)
 		switch {
 		case span.Hidden:
 			add(hidden, span.First, "")
+		case !continues && span.First.Round == span.Last.Round && clearsAfter(c, i):
+			add(seenOnce, span.First, span.Reason)
+			continue
 		case !continues:
 			add(appeared, span.First, span.Reason)
 		case c.Spans[i-1].Hidden:
@@ -96,7 +102,7 @@ func ending(c report.Condition) (transition, bool) {
 	}
 	for _, span := range c.Spans {
 		if !span.Hidden {
-			last.at = span.Last
+			last.at, last.message = span.Last, span.Message
 		}
 	}
 	return last, true
@@ -121,14 +127,14 @@ func mergeAlike(all []transition) []transition {
 	return merged
 }
 
-// splitSubject parts "Kind/name". A subject that is free text has no kind.
+// splitSubject finds the kind and the name in "Kind/name" or "Kind/namespace/name". A subject that is free text has no kind.
 func splitSubject(subject string) (kind, name string) {
 	kind, name, found := strings.Cut(subject, "/")
-	notInKind := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	if !found || kind == "" || strings.ContainsFunc(kind, notInKind) || strings.Contains(name, " ") {
+	notInKind := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }
+	if !found || kind == "" || strings.ContainsFunc(kind, notInKind) || strings.Contains(name, " ") || strings.Count(name, "/") > 1 {
 		return "", subject
 	}
-	return kind, name
+	return kind, name[strings.LastIndex(name, "/")+1:]
 }
 
 // subjectList names subjects of one kind: "Pod a, b, c and 4 more".

@@ -125,10 +125,39 @@ func verdict(r *report.Report, index int) string {
 	return r.Failures[index].Summary
 }
 
-// clause is a link's summary, without the details in brackets where the verdict has just given them.
+// Sentence is a verdict in two parts, so that its gist can stand out.
+type Sentence struct {
+	Gist string
+	// Detail is the long passage in brackets that ends the sentence, if any: usually an error's own words.
+	Detail string
+}
+
+// SplitSentence parts a verdict. Gist and Detail, joined by a space, give it back.
+func SplitSentence(text string) Sentence {
+	const shortAside = 30
+	body, depth := strings.TrimSuffix(text, "."), 0
+	for i := len(body) - 1; i > 0 && strings.HasSuffix(body, ")"); i-- {
+		switch body[i] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth > 0 {
+			continue
+		}
+		if body[i-1] == ' ' && len(body)-i > shortAside {
+			return Sentence{text[:i-1], text[i:]}
+		}
+		break
+	}
+	return Sentence{Gist: text}
+}
+
+// clause is a link's summary, without the detail that the verdict has just given.
 func clause(f report.Failure, link report.Link) string {
-	if brief, _, found := strings.Cut(link.Summary, " ("); found && strings.HasSuffix(link.Summary, ")") && strings.Contains(f.Summary, link.Summary) {
-		return brief
+	if strings.Contains(f.Summary, link.Summary) {
+		return SplitSentence(link.Summary).Gist
 	}
 	return link.Summary
 }
@@ -163,6 +192,14 @@ func when(m report.Moment) string {
 		return m.Clock
 	}
 	return fmt.Sprintf("round %d", m.Round)
+}
+
+// whenIn keeps to one measure: some lines of a loop without times may still have one.
+func whenIn(loop *report.Loop, m report.Moment) string {
+	if !loop.Timed {
+		m.Clock = ""
+	}
+	return when(m)
 }
 
 // namesShown is how many objects of a group are named before the rest are counted.
@@ -217,10 +254,10 @@ func loopExtent(loop *report.Loop) string {
 	return joined(", ", extent, endings[loop.Outcome])
 }
 
-// phaseEnding says how a phase ended. That a loop moved on to its next phase needs no word.
+// phaseEnding says how a phase ended. That a loop moved on needs no word, and nor does a heartbeat that never stopped.
 func phaseEnding(loop *report.Loop, index int) string {
 	switch {
-	case loop.Phases[index].End == report.Open:
+	case loop.Phases[index].End == report.Open && (loop.Decisive || loop.Outcome == report.Failed):
 		return "stuck"
 	case index == len(loop.Phases)-1 && loop.Phases[index].End == report.Cleared:
 		return "recovered"

@@ -94,7 +94,8 @@ func newExcerpt(artifact string, asked int, quoted []int, links lenses.Links) *e
 }
 
 func (e *excerpt) add(line report.LogLine) error {
-	row := logRow{Line: line.Line, Text: line.Text, Anchored: line.Line != e.previous, Quoted: slices.Contains(e.quoted, line.Line)}
+	row := logRow{Line: line.Line, Text: line.Text, Anchored: line.Line != e.previous}
+	row.Quoted = row.Anchored && slices.Contains(e.quoted, line.Line)
 	if len(row.Text) > maxLineWidth {
 		row.Text = ansi.Truncate(row.Text, maxLineWidth, " … (line cut short)")
 	}

@@ -77,7 +77,7 @@ var (
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"count": lenses.Count, "runPath": runPath, "jobPath": jobPath, "causePath": causePath, "findPath": findPath,
-		"categories": report.Categories,
+		"split": lenses.SplitSentence, "categories": report.Categories,
 	}).ParseFS(templateFiles, "html/*.html"))
 )
 
