@@ -29,6 +29,8 @@ type Scanner struct {
 	// partial means that the current line goes on beyond rest.
 	partial bool
 	seq     int
+	// unbroken is how much of rest is known to hold no carriage return.
+	unbroken int
 }
 
 // NewScanner reads r, which holds UTF-8.
@@ -44,23 +46,21 @@ func (s *Scanner) Next() *Record {
 	for s.partial && len(s.rest) < MaxRecord {
 		s.joined = append(s.joined[:0], s.rest...)
 		s.joined = append(s.joined, s.readChunk()...)
-		s.rest = stripColours(s.joined)
+		s.rest, s.unbroken = stripColours(s.joined), 0
 	}
-	text := s.rest[:min(len(s.rest), MaxRecord)]
+	// A progress bar redraws itself after a bare carriage return.
+	ahead, _, _ := bytes.Cut(s.rest[s.unbroken:min(len(s.rest), MaxRecord)], []byte{'\r'})
+	text := s.rest[:s.unbroken+len(ahead)]
+	beyond := len(s.rest) - len(text)
 	if s.record.Pasted {
 		text = text[:pastedLineEnd(text)]
 	}
-	taken := len(text)
-	// A progress bar redraws itself after a bare carriage return.
-	if cr := bytes.IndexByte(text, '\r'); cr >= 0 {
-		text, taken = text[:cr], cr+1
-	}
-	s.rest = s.rest[taken:]
+	s.rest = bytes.TrimPrefix(s.rest[len(text):], []byte{'\r'})
 	if s.record.Pasted {
 		s.rest = trimLeft(s.rest)
 		text = trimRight(text)
 	}
-	s.inLine = s.partial || len(s.rest) > 0
+	s.inLine, s.unbroken = s.partial || len(s.rest) > 0, max(len(s.rest)-beyond, 0)
 	s.record.Seq = s.seq
 	s.seq++
 	s.record.parse(text)
