@@ -100,7 +100,7 @@ func (c *Case) failure() report.Failure {
 		failure.Tests = append(failure.Tests, redact.Quote(test))
 	}
 	for _, clue := range c.clues {
-		if len(c.clues) > 1 {
+		if len(c.clues) > 1 && clue.Text.Text != "" {
 			failure.Chain = append(failure.Chain, report.Link{Summary: redact.Text(clause(clue)), Evidence: clue.Text.Quote(clue.Class.At)})
 		}
 	}
