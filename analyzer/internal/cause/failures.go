@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -86,7 +87,7 @@ func (c *Case) failure() report.Failure {
 	key := c.key()
 	failure := report.Failure{
 		Category: c.category, Confidence: c.confidence, Signature: sign(key), SignatureKey: key,
-		Generic: c.generic || c.category == report.Unknown && isBareTimeout(plainWords(c.deepest().Text.Text, signatureWords)),
+		Generic: c.generic || c.category == report.Unknown && isBareTimeout(plainWords(classify.Gist(c.deepest().Text.Text, 0), signatureWords)),
 		Subject: fold.Abridge(redact.Text(c.subject()), maxSubject), Summary: redact.Text(c.summary()), Evidence: c.evidence(),
 		Step: redact.Text(c.step), Remarks: c.remarks, TestCount: len(c.tests), LookNext: c.pointers,
 	}

@@ -218,7 +218,7 @@ func assertionCase(test *fold.Test, claim string) *Case {
 	clue.Subject, clue.Says = "Test/"+name, fmt.Sprintf("%s (%s)", verb, classify.Gist(words, 0))
 	c := open(testStep, "Test "+quoteName(name), clue, report.TestFailure, report.High)
 	own := plainWords(strings.TrimSuffix(claim[min(at, len(claim)):], " occurred"), signatureWords)
-	c.identity, c.generic = name+" | "+own, len(strings.Fields(own)) < 3
+	c.identity, c.generic = name+" | "+own, len(strings.Fields(own)) < 3 || isBareTimeout(own)
 	// Tests that fail in the same particular words fail for one reason.
 	if len(strings.Fields(own)) >= 5 && test.Runner == fold.Ginkgo && test.Ending == fold.Asserted && !isBareTimeout(own) {
 		c.identity = "any test | " + own
