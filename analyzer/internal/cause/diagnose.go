@@ -63,6 +63,10 @@ func Diagnose(in Input) *Diagnosis {
 	if !decided {
 		d.Result = cmp.Or(d.resultFromLog(), in.Result)
 	}
+	// Until Prow uploads the log, the tests that have passed are only the first.
+	if in.Result == report.ResultRunning && in.Log == nil && d.Result == report.ResultSuccess {
+		d.Result = report.ResultRunning
+	}
 	if d.Result == report.ResultSuccess || d.Result == report.ResultRunning || in.Prow != nil && !in.Prow.Interrupted {
 		return d
 	}
