@@ -6,6 +6,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
 // nameRepeat says what a repeating message is about. Where it can tell the
@@ -33,5 +34,6 @@ func nameRepeat(msg []byte) (subject, reason string) {
 		}
 	}
 	const longestSubject = 160
-	return string(logline.Clip(msg, longestSubject)), fold.Repeating
+	// A secret that was cut in two would no longer be recognised.
+	return string(logline.Clip([]byte(redact.Text(string(msg))), longestSubject)), fold.Repeating
 }
