@@ -114,8 +114,16 @@ func (t *ties) read(rec *logline.Record, job *format.Job) {
 	}
 }
 
+// mention does not take "e2e-12" for "e2e-1", though it takes "e2e-1-md-0".
 func (t *ties) mention(text []byte) bool {
-	return slices.ContainsFunc(t.words, func(word []byte) bool { return bytes.Contains(text, word) })
+	for _, word := range t.words {
+		for _, rest, found := bytes.Cut(text, word); found; _, rest, found = bytes.Cut(rest, word) {
+			if len(rest) == 0 || rest[0]-'a' >= 26 && rest[0]-'0' >= 10 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func namesNamespace(text []byte) bool {
