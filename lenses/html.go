@@ -16,7 +16,7 @@ const shortQuote = 320
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count": Count, "runName": RunName, "runDuration": runDuration, "split": SplitSentence, "times": times,
+	"count": Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "split": SplitSentence, "times": times,
 	"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
 	"someNames": someNames, "findingState": findingState, "pointerWhy": pointerWhy,
 	"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
@@ -108,11 +108,7 @@ func (v reportView) failure(f report.Failure, sentence string) failureView {
 		view.Quotes = append(view.Quotes, v.Quote(e))
 	}
 	for _, p := range f.LookNext {
-		pointer := pointerView{Pointer: p}
-		if !p.Missing {
-			pointer.Link = v.links(p.Artifact, 0)
-		}
-		view.Pointers = append(view.Pointers, pointer)
+		view.Pointers = append(view.Pointers, pointerView{p, v.links.pointer(p)})
 	}
 	return view
 }

@@ -10,8 +10,12 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-// testsInIssue is how many failed tests an issue names.
-const testsInIssue = 20
+const (
+	// testsInIssue is how many failed tests an issue names.
+	testsInIssue = 20
+	// maxTitle is within the 256 characters that GitHub allows.
+	maxTitle = 240
+)
 
 // Issue drafts an issue about the first failure, under the headings of
 // Kubernetes' failing-test template, or of its flaking-test template when the
@@ -29,7 +33,7 @@ func Issue(w io.Writer, r *report.Report, options Options) error {
 	if len(r.Failures) > 0 {
 		first = r.Failures[0]
 	}
-	m.block("# " + MarkdownText(joined(" ", "["+title+"]", joined(": ", r.Run.Job, r.Summary))))
+	m.block("# " + MarkdownText(withoutMiddle("["+title+"] "+joined(": ", r.Run.Job, SplitSentence(r.Summary).Gist), maxTitle)))
 
 	m.block("### Which jobs are " + failing + "?")
 	m.block(cmp.Or(MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL), "The input does not name its job."))

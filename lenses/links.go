@@ -19,6 +19,14 @@ const DefaultBuildLogLens = 1
 // at line zero. It returns "" when there is none.
 type Links func(artifact string, line int) string
 
+// pointer has no address for what is missing, or is a folder.
+func (l Links) pointer(p report.Pointer) string {
+	if p.Missing || strings.HasSuffix(p.Artifact, "/") {
+		return ""
+	}
+	return l(p.Artifact, 0)
+}
+
 // ProwLinks leads to the build log on the run's Spyglass page, and to other
 // artifacts in their bucket, since Spyglass has no anchors for those.
 func ProwLinks(run report.Run, buildLogLens int) Links {

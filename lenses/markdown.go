@@ -19,7 +19,7 @@ func Markdown(w io.Writer, r *report.Report, options Options) error {
 	m := &markdown{links: options.links(r.Run)}
 	run := MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL)
 	if passed(r) {
-		m.block(joined(" ", run, MarkdownText(r.Summary)))
+		m.block(joined(" ", run, MarkdownText(passSummary(r))))
 		return m.flush(w)
 	}
 	if RunName(r.Run) != "" {
@@ -145,7 +145,7 @@ func (m *markdown) explanation(f report.Failure) {
 		m.cite(lead+MarkdownText(clause(f, link)), link.Evidence)
 	}
 	lead := "**" + evidenceHeading(f) + "**"
-	for _, e := range firstOf(furtherEvidence(f), quotesShown) {
+	for _, e := range briefEvidence(f) {
 		m.cite(lead, e)
 		lead = ""
 	}
@@ -174,11 +174,7 @@ func findingItem(f report.Finding) string {
 }
 
 func (m *markdown) pointerItem(p report.Pointer) string {
-	name := MarkdownCode(p.Artifact)
-	if !p.Missing {
-		name = MarkdownLink(name, m.links(p.Artifact, 0))
-	}
-	return joined(": ", name, MarkdownText(pointerWhy(p)))
+	return joined(": ", MarkdownLink(MarkdownCode(p.Artifact), m.links.pointer(p)), MarkdownText(pointerWhy(p)))
 }
 
 func (m *markdown) loops(r *report.Report) {

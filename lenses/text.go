@@ -23,7 +23,7 @@ const (
 func Text(w io.Writer, r *report.Report, options Options) error {
 	s := &screen{Options: options}
 	if passed(r) {
-		s.line(span{green, "PASSED  "}, span{faint, joined("  ", RunName(r.Run), runDuration(r.Run), r.Summary)})
+		s.line(span{green, "PASSED  "}, span{faint, joined("  ", RunName(r.Run), runDuration(r.Run), passSummary(r))})
 		return s.flush(w)
 	}
 	s.runHeader(r.Run)
@@ -148,10 +148,9 @@ func (s *screen) cite(indent int, e report.Evidence, lines int) {
 	}
 }
 
-// evidence adds nothing to a chain that already quotes the most telling line.
 func (s *screen) evidence(f report.Failure) {
-	quotes, lines := firstOf(furtherEvidence(f), quotesShown), 4
-	if len(quotes) == 0 || (len(f.Chain) > 0 && quotes[0] != f.Evidence[0]) {
+	quotes, lines := briefEvidence(f), 4
+	if len(quotes) == 0 {
 		return
 	}
 	s.heading(evidenceHeading(f))

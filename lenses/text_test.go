@@ -48,8 +48,8 @@ func TestTextKeepsToTheWidthAndTheEndOfAQuote(t *testing.T) {
 
 func TestWrappingLosesNothing(t *testing.T) {
 	word := rapid.StringOfN(rapid.RuneFrom([]rune("ab-/é超")), 1, 70, -1)
-	rapid.Check(t, func(t *rapid.T) {
-		words, room := rapid.SliceOf(word).Draw(t, "words"), rapid.IntRange(minRoom, 60).Draw(t, "room")
+	for seed := range 300 {
+		words, room := rapid.SliceOf(word).Example(seed), minRoom+seed%40
 		var got string
 		for _, row := range wrap([]span{{normal, strings.Join(words, " ")}}, room) {
 			line := strings.Join(each(row, func(part span) string { return part.text }), "")
@@ -61,7 +61,7 @@ func TestWrappingLosesNothing(t *testing.T) {
 		if want := strings.Join(words, ""); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
-	})
+	}
 }
 
 func TestColorAddsNothingButColor(t *testing.T) {
@@ -92,9 +92,9 @@ func TestTextListsEveryFailure(t *testing.T) {
 
 func TestAPassIsOneLine(t *testing.T) {
 	r := withoutFailure(report.ResultSuccess, report.None, "The run passed.")
-	r.Loops, r.Noise = stuckCluster().Loops, stuckCluster().Noise
+	r.Loops, r.Noise, r.Notes = stuckCluster().Loops, stuckCluster().Noise, stuckCluster().Notes
 	for _, format := range []string{"text", "markdown", "issue"} {
-		if got := render(t, format, r, Options{Width: 40}); strings.Count(got, "\n") != 1 || !strings.Contains(got, r.Summary) {
+		if got := render(t, format, r, Options{Width: 40}); strings.Count(got, "\n") != 1 || !strings.Contains(got, "The run passed. Note: artifacts/junit.xml ends") {
 			t.Errorf("%s: %q", format, got)
 		}
 	}

@@ -90,6 +90,17 @@ func passed(r *report.Report) bool {
 	return r.Category == report.None && r.Run.Result != report.ResultRunning
 }
 
+// passSummary admits, even of a pass, what could not be read in full.
+func passSummary(r *report.Report) string {
+	var partial []string
+	for _, note := range r.Notes {
+		if note.Kind != report.Missing {
+			partial = append(partial, note.Artifact+" "+note.Message)
+		}
+	}
+	return joined(" ", r.Summary, prefixed("Note: ", someOf(partial, 1)))
+}
+
 // provisional warns that a later analysis may say more.
 func provisional(run report.Run) string {
 	if !run.Incomplete || run.Result == report.ResultRunning {
@@ -167,6 +178,15 @@ func furtherEvidence(f report.Failure) []report.Evidence {
 	return slices.DeleteFunc(slices.Clone(f.Evidence), func(e report.Evidence) bool {
 		return slices.ContainsFunc(f.Chain, func(link report.Link) bool { return link.Evidence == e })
 	})
+}
+
+// briefEvidence is for the short views. It adds nothing to a chain that already quotes the most telling line.
+func briefEvidence(f report.Failure) []report.Evidence {
+	quotes := furtherEvidence(f)
+	if len(quotes) > 0 && quotes[0] != f.Evidence[0] {
+		return nil
+	}
+	return firstOf(quotes, quotesShown)
 }
 
 func evidenceHeading(f report.Failure) string {

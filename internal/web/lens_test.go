@@ -82,6 +82,10 @@ func TestLensShowsEveryErrorAsAPage(t *testing.T) {
 	}
 }
 
+func TestABusyLensAsksAgain(t *testing.T) {
+	wantLensPage(t, ask(t, http.HandlerFunc(new(Site).LensBusy), http.MethodGet, "/lens", ""), http.StatusOK, `<div id="lens">`, "unknown pending")
+}
+
 func TestLensDoesNotWaitForASlowAnalysis(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		source := newSource("")

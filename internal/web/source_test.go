@@ -54,7 +54,7 @@ func (s *oneRun) report() *report.Report {
 		return report.Evidence{Artifact: artifact, Line: line, Text: "quoted" + s.suffix}
 	}
 	return &report.Report{
-		Run:      report.Run{Job: "pull-kops-e2e" + s.suffix, BuildID: "2089999999998889984", Result: report.ResultFailure, Location: location},
+		Run:      report.Run{Job: "pull-kops-e2e" + s.suffix, BuildID: "2089999999998889984", Result: report.ResultFailure, Finished: monday, Location: location},
 		Category: report.ControlPlane, Summary: sentence + s.suffix,
 		Failures: []report.Failure{{
 			Category: report.ControlPlane, Confidence: report.Medium, Signature: "v1:abc", Tests: []string{"a test" + s.suffix},
@@ -173,15 +173,20 @@ func wantAnswer(t *testing.T, answer *httptest.ResponseRecorder, status int, par
 	}
 }
 
-// elements counts a page's elements by name.
-func elements(t *testing.T, page string) map[string]int {
+func parseHTML(t *testing.T, page string) *html.Node {
 	t.Helper()
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return root
+}
+
+// elements counts a page's elements by name.
+func elements(t *testing.T, page string) map[string]int {
+	t.Helper()
 	counts := map[string]int{}
-	for node := range root.Descendants() {
+	for node := range parseHTML(t, page).Descendants() {
 		if node.Type == html.ElementNode {
 			counts[node.Data]++
 		}

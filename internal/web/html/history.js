@@ -3,7 +3,7 @@
 // few more times, and adds the history without disturbing what the reader has opened.
 async function awaitHistory(fetchReport) {
   for (const seconds of [1, 2, 4, 8, 16]) {
-    const verdict = document.querySelector(".report > .verdict");
+    const verdict = document.querySelector(".report.final > .verdict");
     if (!verdict || verdict.querySelector(".history")) return;
     await pause(seconds);
     const fresh = new DOMParser().parseFromString(await fetchReport(), "text/html");
