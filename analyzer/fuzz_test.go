@@ -15,6 +15,7 @@ func addSampleLogs(f *testing.F) {
 		f.Add(log)
 		f.Add(strings.ReplaceAll(log, "\n", " "))
 	}
+	f.Add("  : a colon is all of the first word")
 }
 
 // FuzzAnalyze runs every format's reader. runtest checks the quotes, phases and spans of each report.

@@ -99,7 +99,7 @@ func isDetail(rec *logline.Record) bool {
 		return true
 	}
 	word, rest := logline.Field(rec.Msg)
-	return rec.Indent > 0 && (len(rest) == 0 || word[len(word)-1] == ':' && string(word) != "INFO:" && word[len(word)-2]-'0' >= 10)
+	return rec.Indent > 0 && (len(rest) == 0 || word[len(word)-1] == ':' && string(word) != "INFO:" && word[max(len(word)-2, 0)]-'0' >= 10)
 }
 
 // link ties the latest message, now complete, to the last one like it.
