@@ -6,7 +6,7 @@ import "context"
 const maxBatch = 64
 
 // batcher commits together the changes that wait for SQLite's one writer. They
-// then share one flush to disk, and go in order of arrival: left to the
+// then share one commit, and go in order of arrival: left to the
 // connection pool, which picks at random, some events of a burst would wait long.
 type batcher struct {
 	store   *Store

@@ -82,7 +82,7 @@ func (w *Worker) RequestHistory(ctx context.Context, r *report.Report) error {
 	if !w.wantsHistory(r) {
 		return nil
 	}
-	return w.accept(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, historyArgs{Location: r.Run.Location}) })
+	return w.addWork(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, historyArgs{Location: r.Run.Location}) })
 }
 
 func (w *Worker) wantsHistory(r *report.Report) bool {

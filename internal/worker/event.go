@@ -17,15 +17,8 @@ import (
 	"github.com/leadline-ci/leadline/internal/store"
 )
 
-// MaxBacklog is weeks of failures on the largest Prow. It is high because hook never sends a refused event again.
-const MaxBacklog = 100_000
-
-var (
-	// ErrIgnored wraps the reason why an event asks for nothing.
-	ErrIgnored = errors.New("ignored")
-	// ErrFull means that an event was not taken.
-	ErrFull = fmt.Errorf("the queue is full: it holds %d tasks", MaxBacklog)
-)
+// ErrIgnored wraps the reason why an event asks for nothing.
+var ErrIgnored = errors.New("ignored")
 
 func ignored(reason string) error { return fmt.Errorf("%w: %s", ErrIgnored, reason) }
 
@@ -70,13 +63,6 @@ func (w *Worker) follow(ctx context.Context, tx store.Tx, check store.Check, new
 		return nil
 	}
 	return w.revise(ctx, tx, check.Pull)
-}
-
-func (w *Worker) accept(ctx context.Context, change func(store.Tx) error) error {
-	if w.backlog.Load() >= MaxBacklog {
-		return ErrFull
-	}
-	return w.Store.Update(ctx, change)
 }
 
 // checkOf reads a status. The check's Pull has no number unless the run is a presubmit of the status's repository.

@@ -123,7 +123,7 @@ func (w *Worker) pollRun(ctx context.Context, job fetch.Job, run store.WatchedRu
 		outcome = "ignored"
 	}
 	run.Done = true
-	err = w.accept(ctx, func(tx store.Tx) error {
+	err = w.addWork(ctx, func(tx store.Tx) error {
 		if err := tx.Watch(ctx, job.String(), run); err != nil {
 			return err
 		}

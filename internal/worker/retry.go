@@ -35,6 +35,7 @@ var (
 // register adds a kind of task, under the one policy for retries. If a task is given up, abandon, unless nil, is called.
 func register[T river.JobArgs](w *Worker, workers *river.Workers, work, abandon func(context.Context, *river.Job[T]) error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, task *river.Job[T]) error {
+		w.awaitLull()
 		err := errCrashed
 		if task.Attempt <= maxStarts {
 			err = work(ctx, task)

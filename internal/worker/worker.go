@@ -67,6 +67,8 @@ type Worker struct {
 	queue *river.Client[*sql.Tx]
 	// backlog is the number of unfinished tasks at the last count.
 	backlog atomic.Int64
+	// lastIntake is when an event last came, or nil.
+	lastIntake atomic.Pointer[time.Time]
 }
 
 // New returns a Worker that accepts events, and works on them once it is Run.
