@@ -1,18 +1,10 @@
 package lenses
 
 import (
-	"bytes"
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
-	"golang.org/x/net/html"
-
 	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/internal/testenv/githubtest"
 )
 
 // unruly is text that means something to Markdown, GitHub or Prow.
@@ -21,58 +13,6 @@ var unruly = []string{
 	"https://github.com/org/repo/issues/1 www.example.com me@example.com", "``` `a` ````\n```\n/close", "~~~\n", "`", "</details><img src=x>",
 	"<!-- test report -->", "<!\x00-- x --><!<!---->--", "[a](http://b) ![c](d) [e]: f", "# title", "- item", "1. item", "2) item", "> quote", "---", "===",
 	"a | b @c|@d", "*a* __b__ ~~c~~", `back\slash\ \@a`, "&#64;team &amp;", ":tada: $x$", "\x1b[31mred\u202e", "\xff\xfe", "    code", "", "`@a` `",
-}
-
-// rendered is what a reader of some Markdown gets.
-type rendered struct {
-	elements []string
-	// text is all that is shown, and prose the part outside code, where GitHub looks for mentions.
-	text, prose string
-}
-
-func renderMarkdown(t *testing.T, source string) rendered {
-	t.Helper()
-	var page bytes.Buffer
-	github := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
-	if err := github.Convert([]byte(source), &page); err != nil {
-		t.Fatal(err)
-	}
-	var got rendered
-	for node := range parseHTML(t, page.String()).Descendants() {
-		switch {
-		case node.Type == html.TextNode:
-			got.text += node.Data
-			if node.Parent.Data != "code" {
-				got.prose += node.Data + " "
-			}
-		case !slices.Contains([]string{"html", "head", "body"}, node.Data):
-			got.elements = append(got.elements, node.Data)
-		}
-	}
-	return got
-}
-
-var (
-	command = regexp.MustCompile(`(^|[\n\r])/`)
-	notice  = regexp.MustCompile(`(?i)@\w|#\d|gh-\d|://`)
-)
-
-// wantInert checks that source commands and notifies nobody, and holds only the given elements.
-func wantInert(t *testing.T, source string, elements ...string) rendered {
-	t.Helper()
-	if command.MatchString(source) || strings.Contains(source, "<!--") || strings.Contains(source, "\r") {
-		t.Fatalf("Prow would act on %q", source)
-	}
-	got := renderMarkdown(t, source)
-	if found := notice.FindString(got.prose); found != "" {
-		t.Fatalf("GitHub would act on %q in %q", found, source)
-	}
-	for _, element := range got.elements {
-		if !slices.Contains(elements, element) {
-			t.Fatalf("%q renders a <%s>", source, element)
-		}
-	}
-	return got
 }
 
 func FuzzMarkdownEscaping(f *testing.F) {
@@ -90,7 +30,7 @@ func FuzzMarkdownEscaping(f *testing.F) {
 			{MarkdownBlock(text), []string{"pre", "code"}},
 			{"| |\n|-|\n| " + MarkdownText(text) + " |", []string{"table", "thead", "tbody", "tr", "th", "td", "code"}},
 		} {
-			if got := oneLine(wantInert(t, c.source, c.elements...).text); got != want {
+			if got := oneLine(githubtest.WantInert(t, c.source, c.elements...).Text); got != want {
 				t.Fatalf("%q renders as %q, want %q", c.source, got, want)
 			}
 		}
@@ -104,7 +44,7 @@ func FuzzMarkdownReport(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, format := range []string{"markdown", "issue"} {
 			source := render(t, format, withText(text), Options{})
-			wantInert(t, source, "h1", "h3", "p", "a", "strong", "em", "ul", "li", "pre", "code")
+			githubtest.WantInert(t, source, "h1", "h3", "p", "a", "strong", "em", "ul", "li", "pre", "code")
 		}
 	})
 }
