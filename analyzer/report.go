@@ -54,7 +54,7 @@ func (r *reading) report(diagnosis *cause.Diagnosis) *report.Report {
 	if len(rep.Failures) > 0 {
 		rep.Category, rep.Summary = rep.Failures[0].Category, rep.Failures[0].Summary
 	} else {
-		rep.Category, rep.Summary = withoutFailure(rep, r.main.log != nil)
+		rep.Category, rep.Summary = withoutFailure(rep)
 	}
 	return rep
 }
@@ -71,7 +71,7 @@ func (r *reading) notes() []report.Note {
 	return notes[:min(len(notes), maxNotes)]
 }
 
-func withoutFailure(rep *report.Report, hasLog bool) (report.Category, string) {
+func withoutFailure(rep *report.Report) (report.Category, string) {
 	switch tests := rep.Tests; {
 	case rep.Run.Result == report.ResultSuccess && tests.Failed > 0:
 		return report.None, fmt.Sprintf("The run passed, although %d of its tests failed.", tests.Failed)
@@ -81,12 +81,8 @@ func withoutFailure(rep *report.Report, hasLog bool) (report.Category, string) {
 		return report.None, "The run passed."
 	case rep.Run.Result == report.ResultRunning:
 		return report.Unknown, "The run is still in progress: Prow uploads its log when it ends."
-	case rep.Run.Result == report.ResultUnknown:
-		return report.Unknown, "The input shows neither success nor failure."
-	case !hasLog:
-		return report.Unknown, "The run did not pass, and it left no build log to say why."
 	}
-	return report.Unknown, "The run did not pass, and its log does not say why."
+	return report.Unknown, "The input shows neither success nor failure."
 }
 
 // reportLoops keeps the loops that a failure was read from, then those that a reader knows, then the longest.

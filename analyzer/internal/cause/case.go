@@ -27,6 +27,8 @@ type Clue struct {
 	Category report.Category
 	// Final marks the last words of a program that stopped, which give its reason even in no known vocabulary.
 	Final bool
+	// Loose marks a statement that was found near the suspect, and not by following it.
+	Loose bool
 }
 
 // ClueOf classifies a statement about subject.
@@ -45,6 +47,8 @@ type Case struct {
 	step string
 	// opening starts the summary: "The cluster never came up".
 	opening string
+	// stalled says what a test waited for, and opens the summary once the reason for that is known.
+	stalled string
 	// clues run from the symptom to the cause. There is at least one.
 	clues      []Clue
 	category   report.Category
@@ -86,6 +90,8 @@ type Lead struct {
 	// ControlPlane names the control-plane nodes of a kops cluster, where known.
 	ControlPlane []string
 	GaveUp       logline.Time
+	// Clusterctl means that clusterctl failed, so its own log may say more.
+	Clusterctl bool
 }
 
 // Suspect is an object that was still failing.
@@ -127,10 +133,11 @@ func (c *Case) follow(clue Clue) {
 	if category != "" {
 		c.category, c.confidence = category, report.Medium
 	}
-	if clue.Class.Stated {
+	// A crash is a cause only if it is known what crashed.
+	if clue.Class.Stated && !clue.Loose && (clue.Class.Counterpart != classify.Process || subjectOf(clue) != "") {
 		c.confidence = report.High
 	}
-	if clue.Explains() {
+	if clue.Explains() || clue.Class.Known() {
 		c.late, c.generic, c.identity = false, false, ""
 	}
 }

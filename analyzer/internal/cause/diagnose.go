@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
@@ -110,7 +111,7 @@ func (d *Diagnosis) findCases(failed bool) []*Case {
 	tests := d.failedTests()
 	if step := firstFailed(log); step != nil && step.Kind != fold.Suite && step.Kind != fold.Teardown && failedBefore(step, tests) {
 		// Beside failed tests, a step counts only if it says more than that they failed.
-		if c := d.judge.stepCase(log, step, true); len(tests) == 0 || c.confidence == report.High {
+		if c := d.judge.stepCase(log, step, true); len(tests) == 0 || c.deepest().Class.Stated && c.deepest().Class.Counterpart != classify.Process {
 			cases = append(cases, c)
 		}
 	}
@@ -129,6 +130,9 @@ func (d *Diagnosis) findCases(failed bool) []*Case {
 			c = told
 		}
 	}
+	if c == nil && failed && d.in.Prow == nil {
+		c = blindCase(log)
+	}
 	if c == nil {
 		return nil
 	}
@@ -144,11 +148,11 @@ func (d *Diagnosis) failedTests() []*fold.Test {
 	var tests []*fold.Test
 	named := map[string]bool{}
 	for _, name := range d.in.JUnit.Flaky {
-		named[name] = true
+		named[withoutLabels(name)] = true
 	}
 	for _, test := range slices.Concat(d.in.Log.Failed, d.in.JUnit.Failed) {
-		if test.Ending != fold.Bystander && (test.Name == "" || !named[test.Name]) {
-			named[test.Name] = true
+		if test.Ending != fold.Bystander && (test.Name == "" || !named[withoutLabels(test.Name)]) {
+			named[withoutLabels(test.Name)] = true
 			tests = append(tests, test)
 		}
 	}
@@ -163,6 +167,14 @@ func (d *Diagnosis) failedTests() []*fold.Test {
 		}
 	}
 	return nil
+}
+
+// withoutLabels drops the labels that end a spec's name, which the log and JUnit do not always both give.
+func withoutLabels(name string) string {
+	for strings.HasSuffix(name, "]") && strings.LastIndex(name, " [") > 0 {
+		name = name[:strings.LastIndex(name, " [")]
+	}
+	return name
 }
 
 // parentsOf names the Go tests that failed only because a subtest did.

@@ -112,8 +112,11 @@ func (c *Case) failure() report.Failure {
 func (c *Case) evidence() []report.Evidence {
 	deepest := c.deepest()
 	own := deepest.Text.Quotes(deepest.Class.At, 3)
-	// A long message leaves room, among the first three quotes, for what led to it.
-	room := min(len(own), pick(len(c.clues) > 1 || len(c.also) > 0 && c.step != testStep, 2, 3))
+	if mode := deepest.Text.Quote(deepest.Class.ModeAt); deepest.Class.Stated && len(own) > 0 && mode != own[0] {
+		own = slices.Insert(slices.DeleteFunc(own, func(e report.Evidence) bool { return e == mode }), 1, mode)
+	}
+	// A message that does not state the cause leaves room, among the first three quotes, for what led to it.
+	room := min(len(own), pick(!deepest.Class.Stated && (len(c.clues) > 1 || len(c.also) > 0 && c.step != testStep), 2, 3))
 	quotes := slices.Clone(own[:room])
 	for _, clue := range slices.Backward(c.clues[:len(c.clues)-1]) {
 		quotes = append(quotes, clue.Text.Quote(clue.Class.At))

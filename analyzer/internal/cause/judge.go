@@ -95,14 +95,21 @@ func lastWord(candidates []Candidate) (best Candidate, found bool) {
 		if last.Seq-c.Seq > nearby || c.Command != last.Command && best.weight() > 1 {
 			break
 		}
-		// A compiler's later errors often follow from its first, and a vague cloud error from a precise one.
-		earlierCounts := c.Clue.Class.Counterpart == classify.Compiler && c.Clue.Class.Term == "" ||
-			best.Clue.Class.Counterpart == classify.Cloud && !isRefusal(best.Clue.Class) && isRefusal(c.Clue.Class)
-		if c.weight() > best.weight() || c.weight() == best.weight() && earlierCounts {
+		if c.weight() > best.weight() || c.weight() == best.weight() && saysMore(c.Clue.Class, best.Clue.Class) {
 			best = c
 		}
 	}
 	return best, true
+}
+
+// saysMore reports whether an earlier error is to be preferred to a later one of the same weight.
+// A compiler's later errors often follow from its first, and a program's closing error or crash is vaguer than the error that caused it.
+func saysMore(earlier, later classify.Class) bool {
+	if earlier.Counterpart != later.Counterpart {
+		return later.Counterpart == classify.Process && earlier.Stated
+	}
+	return earlier.Counterpart == classify.Compiler && earlier.Term == "" || isRefusal(earlier) && !isRefusal(later) ||
+		earlier.Subject != "" && later.Subject == "" || earlier.Mode != "" && later.Mode == ""
 }
 
 func isRefusal(class classify.Class) bool {

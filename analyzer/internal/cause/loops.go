@@ -64,14 +64,15 @@ func loopLength(loop *fold.Loop) string {
 func duration(seconds int) string { return (time.Duration(seconds) * time.Second).String() }
 
 // containers are what a cloud deletes last, because everything else lies in them.
-var containers = []string{"vpc", "dhcp-options", "route-table", "ResourceGroup", "Network", "VirtualNetwork"}
+var containers = []string{"vpc", "dhcp-options", "route-table", "internet-gateway", "ResourceGroup", "Network", "VirtualNetwork"}
 
 // deletionCase blames a resource that was refused before one that only waits for it.
 func deletionCase(step *fold.Step, loop *fold.Loop, candidates []Candidate) *Case {
 	left := slices.DeleteFunc(slices.Clone(loop.Conditions), func(c *fold.Condition) bool { return c.End == report.Cleared })
 	rank := func(c *fold.Condition) int {
 		kind, _, _ := classify.SplitSubject(c.Subject)
-		return slices.Index([]bool{c.Reason != fold.NotDeleted && c.Reason != "has dependencies", c.Reason != fold.NotDeleted, !slices.Contains(containers, kind), true}, true)
+		refused, inner := c.Reason != fold.NotDeleted, !slices.Contains(containers, kind)
+		return slices.Index([]bool{refused && c.Reason != "has dependencies", refused && inner, refused, inner, true}, true)
 	}
 	slices.SortStableFunc(left, func(a, b *fold.Condition) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Subject, b.Subject))

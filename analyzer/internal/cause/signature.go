@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -32,10 +33,18 @@ func (c *Case) key() string {
 	switch {
 	case c.identity != "":
 		role = c.identity
+	case len(c.clues) == 1 && c.generic && c.stalled != "":
+		role = c.stalled // which object names the wait depends on how much of the timeline there is
+		reason = ""
 	case class.Known() && reason == "":
 		reason = strings.TrimSpace(string(class.Counterpart) + " " + string(class.Mode))
 		words = strings.Trim(strings.ReplaceAll(class.Term, "…", " "), ` :("`)
-		if needsWords(class) {
+		if class.Counterpart == classify.Runner {
+			reason = string(class.Counterpart) // its mode is often on another line
+		}
+		if class.Counterpart == classify.Compiler && class.Term == "" {
+			words = diagnosticWords(clue.Text.Text)
+		} else if needsWords(class) {
 			words = plainWords(clue.Text.Text[class.At:], signatureWords)
 		}
 		// A quota belongs to the account, whichever step or object runs into it.
@@ -51,14 +60,20 @@ func (c *Case) key() string {
 // needsWords reports whether a class's term is too broad to tell one failure from another.
 func needsWords(class classify.Class) bool {
 	switch class.Counterpart {
-	case classify.Compiler:
-		return class.Term == ""
 	case classify.Process:
 		return class.Term == "panic: " || class.Term == "fatal error: "
 	case classify.Input:
 		return class.Subject == "" && strings.HasSuffix(class.Term, "request")
 	}
 	return false
+}
+
+// diagnosticWords is the start of a compiler's message, whose identifiers are the same in every run.
+func diagnosticWords(text string) string {
+	const enough = 2
+	fields := strings.Fields(text)
+	place := slices.IndexFunc(fields, func(field string) bool { return strings.Count(field, ":") >= 3 })
+	return strings.Join(fields[place+1:min(place+1+enough, len(fields))], " ")
 }
 
 // roleOf is what stays of a subject from one run to the next.

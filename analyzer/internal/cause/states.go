@@ -67,7 +67,7 @@ func statesCase(log *fold.Log) *Case {
 	} else if kind == "Node" {
 		category = pick(classify.IsControlPlane(name), report.ControlPlane, report.NodeJoin)
 	}
-	c := open("kubectl", "kubectl shows a fault", clue, category, confidence)
+	c := open("script", "kubectl shows a fault", clue, category, confidence)
 	for _, loop := range log.Loops {
 		if loop.Kind == fold.Listing && loop.Worthwhile() {
 			if i := slices.IndexFunc(loop.Conditions, func(c *fold.Condition) bool { return sameWorkload(c.Subject, clue.Subject) }); i >= 0 {
@@ -88,6 +88,10 @@ func sameWorkload(a, b string) bool {
 
 // explainFromLog looks for the reason of a stuck object in what the job, or the person who pasted it, printed afterwards.
 func (j Judge) explainFromLog(c *Case, log *fold.Log, after *fold.Step) {
+	if last := &c.clues[len(c.clues)-1]; last.Class.Counterpart == classify.Process && c.subject() == "" {
+		last.Subject = onlyNamedPod(log.States)
+		c.category = categoryOf(*last)
+	}
 	if c.deepest().Class.Stated || c.category == report.Teardown || c.category == report.APIServer {
 		return
 	}

@@ -137,6 +137,9 @@ func (j Judge) stepCase(log *fold.Log, step *fold.Step, failed bool) *Case {
 		c.also = append(c.also, step.Ending.Quote())
 	}
 	j.explainFromLog(c, log, step)
+	if !failed && step.Kind == fold.Script && c.loop == nil {
+		c.opening = "The log shows an error"
+	}
 	return c
 }
 
@@ -192,6 +195,10 @@ func stepOpening(step *fold.Step) string {
 func categoryOfStep(step *fold.Step) (report.Category, report.Confidence) {
 	if step.Kind == fold.Teardown {
 		return report.Teardown, report.Medium
+	}
+	// kops checks flags and the spec there, and changes the cloud only in tasks, whose errors are recognised.
+	if step.Name == "kops create cluster" && step.Outcome == report.Failed && !classify.Messenger(step.Ending.Text) {
+		return report.Configuration, report.Low
 	}
 	target, isMake := strings.CutPrefix(step.Name, "make ")
 	for _, word := range []string{"verify", "lint", "build", "generate", "vet", "compile"} {
@@ -294,5 +301,16 @@ func (j Judge) runnerCase(phase *fold.Test) *Case {
 	}
 	c := open(phase.Name, "The "+phase.Name+" step failed", clue, category, report.Low)
 	c.generic = clue.State != ""
+	return c
+}
+
+// blindCase is a run that failed and left nothing that says how.
+func blindCase(log *fold.Log) *Case {
+	clue := Clue{Says: "its log does not say why", State: "no error"}
+	c := open("job", "The run did not pass", clue, report.Unknown, report.Low)
+	if c.generic = true; log.Artifact == "" {
+		c.clues[0].Says, c.clues[0].State = "it left no build log to say why", "no log"
+		c.pointers = []report.Pointer{{Artifact: "build-log.txt", Why: "the job's output", Missing: true}}
+	}
 	return c
 }

@@ -102,6 +102,11 @@ func (j Judge) cutoffCase(log *fold.Log) *Case {
 	}
 	if cutoff.Test != nil {
 		c.Lead = runningLead(cutoff.Test, c)
+	} else if loop := stuckLoop(cutoff.Step); loop != nil && loop.Kind == fold.Validation {
+		// It had not been stuck long enough to be blamed, but it is what the job was waiting for.
+		waiting := j.validationCase(log, cutoff.Step, loop)
+		c.clues[0].Says += ", and " + clause(waiting.deepest())
+		c.loop, c.Lead, c.also = loop, waiting.Lead, []report.Evidence{waiting.deepest().Text.Quote(0)}
 	}
 	return c
 }

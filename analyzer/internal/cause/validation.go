@@ -210,8 +210,7 @@ func validationClue(loop *fold.Loop, peers []suspect) Clue {
 			clue.State = ""
 			return clue
 		}
-		_, cause, _ := strings.Cut(clue.Text.Text, "validation: ")
-		clue.Says = fmt.Sprintf("the Kubernetes API did not answer (%s)", classify.Gist(cmp.Or(cause, clue.Text.Text), 0))
+		clue.Says = fmt.Sprintf("the Kubernetes API did not answer (%s)", classify.Gist(clue.Text.Text, cmp.Or(clue.Class.At, len(clue.Text.Text))))
 		return clue
 	}
 	kind, _, name := classify.SplitSubject(top.Subject)

@@ -33,7 +33,7 @@ func clause(clue Clue) string {
 	}
 	gist := classify.Gist(clue.Text.Text, clue.Class.At)
 	who := display(clue.Subject)
-	if clue.Subject == "" || clue.Subject == "Pod" {
+	if clue.Subject == "" || clue.Subject == "Pod" || clue.Subject == fold.APIServer {
 		who = pick(isWorkloadSubject(clue.Class.Subject), display(clue.Class.Subject), "")
 	}
 	if what := meaning(clue, who); what != "" {
@@ -68,7 +68,7 @@ func meaning(clue Clue, who string) string {
 	case classify.Compiler:
 		return "the source did not build or verify"
 	case classify.Runner:
-		return pick(who == "", "the CI environment is at fault", "the host failed "+who)
+		return pick(who == "", "the CI environment is at fault", "the CI machine failed "+who)
 	case classify.Scheduler:
 		return cmp.Or(who, "a pod") + " cannot be scheduled"
 	case classify.Input:
@@ -78,7 +78,12 @@ func meaning(clue Clue, who string) string {
 	case classify.Etcd:
 		return "etcd is not healthy" + forWho
 	case classify.Process:
+		if class.Mode == classify.Conflict {
+			return cmp.Or(who, "a pod") + " could not be evicted"
+		}
 		return cmp.Or(who, "a program") + pick(class.Mode == classify.Crashed, " crashed", " did not become ready")
+	case classify.Test:
+		return "a check failed"
 	case classify.Machine:
 		return "a machine has no node"
 	}
@@ -87,22 +92,22 @@ func meaning(clue Clue, who string) string {
 
 // summary is one sentence: the symptom, then the deepest clue.
 func (c *Case) summary() string {
-	opening, cause := c.opening, clause(c.deepest())
-	if strings.HasPrefix(opening, `Test "`) {
-		if len(c.clues) == 1 {
-			return pick(len(c.tests) > 1, count(len(c.tests), "test"), opening) + " " + cause + "."
-		}
-		opening = oneTestFailed
-	}
-	if opening == oneTestFailed && len(c.tests) > 1 {
-		opening = count(len(c.tests), "test") + " failed"
-	}
 	deepest := c.deepest()
-	switch {
-	case c.category == report.Unknown && deepest.Says == "":
-		return fmt.Sprintf("%s for a reason that is not clear; the last error was: %s.", opening, cause)
-	case len(c.clues) > 1 && !deepest.Explains() && c.clues[0].Says != "":
-		return fmt.Sprintf("%s: %s; %s.", opening, c.clues[0].Says, cause)
+	opening, cause, explained := c.opening, clause(deepest), len(c.clues) > 1
+	switch several := len(c.tests) > 1; {
+	case strings.HasPrefix(opening, `Test "`) && !explained:
+		return pick(several, count(len(c.tests), "test"), opening) + " " + cause + "."
+	case explained && c.stalled != "":
+		opening = pick(several, "In "+count(len(c.tests), "test")+" "+c.stalled, strings.ToUpper(c.stalled[:1])+c.stalled[1:])
+	case several:
+		opening = count(len(c.tests), "test") + " failed"
+	case strings.HasPrefix(opening, `Test "`):
+		opening = oneTestFailed
+	case explained && !deepest.Explains() && c.loop != nil:
+		cause = clause(c.clues[0]) + "; " + cause
+	}
+	if c.category == report.Unknown && deepest.Says == "" {
+		return fmt.Sprintf("%s for a reason that is not clear; the last error was: %s.", opening, classify.Gist(deepest.Text.Text, deepest.Class.At))
 	}
 	return fmt.Sprintf("%s: %s.", opening, cause)
 }

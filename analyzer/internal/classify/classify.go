@@ -28,6 +28,7 @@ const (
 	Etcd       Counterpart = "etcd"
 	Machine    Counterpart = "machine"
 	Process    Counterpart = "process"
+	Test       Counterpart = "test"
 )
 
 // Mode is how the counterpart failed.
@@ -57,6 +58,8 @@ type Class struct {
 	// Term is the error code or the vocabulary's phrase that decided, and At is its place in the text.
 	Term string
 	At   int
+	// ModeAt is the place of the words that gave the mode, which may be far from the term.
+	ModeAt int
 	// Subject is the thing at fault, if the text names it.
 	Subject string
 	// Provider names the cloud, if the error's shape gives it away.
@@ -125,14 +128,24 @@ func firstSign(signs []sign, lower string) Class {
 			continue
 		}
 		class := Class{Category: s.category, Counterpart: s.counterpart, Mode: s.mode, Stated: !s.state, Term: term, At: at}
-		if class.Mode == "" {
-			if mode, term, _ := modeOf(lower); mode != "" {
-				class.Mode, class.Term = mode, term
-			}
+		if class.ModeAt = at; class.Mode == "" {
+			class.takeMode(lower)
 		}
 		return class
 	}
 	return Class{}
+}
+
+// takeMode prefers the words after the term, since a wrapped error's root is on its right.
+func (c *Class) takeMode(lower string) {
+	for _, from := range []int{c.At, 0} {
+		if mode, term, at := modeOf(lower[from:]); mode != "" {
+			if c.Mode, c.ModeAt = mode, from+at; c.Counterpart != Runner {
+				c.Term = term
+			}
+			return
+		}
+	}
 }
 
 // phrases are lower-case literals, in order of preference. In one, "…" stands for a short stretch of anything.
@@ -164,6 +177,10 @@ func indexPhrase(lower, phrase string) int {
 		}
 		at += from
 		from = at + len(head)
+		// A phrase starts a word: "env: " is not in "subnet.env: ", nor "go: " in "ginkgo: ".
+		if at > 0 && isLetter(head[0]) && (isLetter(lower[at-1]) || lower[at-1] == '.' && strings.HasSuffix(head, ": ")) {
+			continue
+		}
 		if !gapped || indexPhrase(lower[from:min(len(lower), from+maxGap)], tail) >= 0 {
 			return at
 		}

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ var cloudShapes = []struct {
 }{
 	{"AWS", phrases{
 		"api error ", "operation error …statuscode", "operation error …exceeded maximum", "status code: …request id", "an error occurred (…when calling",
-		"amazonaws.com/…: dial", "arn:aws:…not authorized", "launching ec2 instance failed",
+		"requesterror: send request failed", "arn:aws:…not authorized", "launching ec2 instance failed", "aws::…create_failed",
 	}},
 	{"GCP", phrases{"googleapi: ", "error: (gcloud.", "accessdeniedexception: 403", "serviceexception: ", "compute.googleapis.com"}},
 	{"Azure", phrases{"error code: …---", "response …error code: ", "management.azure.com", "code=\"…message=\"", "autorest/azure", "error: (…code: "}},
@@ -25,7 +26,7 @@ var cloudShapes = []struct {
 		"computefault", "overlimit", "quota exceeded for",
 	}},
 	{"DigitalOcean", phrases{"api.digitalocean.com"}},
-	{"Hetzner", phrases{"hcloud: ", "api.hetzner.cloud", "(resource_…)", "(resource_unavailable", "(resource_limit_exceeded", "(rate_limit_exceeded"}},
+	{"Hetzner", phrases{"hcloud: ", "api.hetzner.cloud", "(resource_unavailable", "(resource_limit_exceeded", "(rate_limit_exceeded"}},
 	{"vSphere", phrases{"serverfaultcode", "insufficient disk space on datastore", "govmomi", "vsphere ha", "vcenter"}},
 }
 
@@ -139,10 +140,10 @@ func cloudError(text, lower string) Class {
 	}
 	// A vague code such as OperationNotAllowed, or GCP's 403, leaves it to the text to say "quota".
 	if mode, term, at := modeOf(lower); mode != "" && (class.Mode == "" || mode == Exhausted && class.Mode != Denied) {
-		class.Mode, class.Term, class.At = mode, term, at
+		class.Mode, class.Term, class.At, class.ModeAt = mode, term, at, at
 	}
 	if code != "" {
-		class.Term, class.At = code, codeAt
+		class.Term, class.At, class.ModeAt = code, codeAt, cmp.Or(class.ModeAt, codeAt)
 	}
 	class.Category = cloudCategory(class.Mode)
 	return class
@@ -159,7 +160,7 @@ func cloudStatus(lower string) Class {
 	if mode == "" || term == "context deadline exceeded" {
 		return Class{}
 	}
-	return Class{Category: cloudCategory(mode), Counterpart: Cloud, Mode: mode, Stated: true, Term: term, At: at}
+	return Class{Category: cloudCategory(mode), Counterpart: Cloud, Mode: mode, Stated: true, Term: term, At: at, ModeAt: at}
 }
 
 func cloudCategory(mode Mode) report.Category {

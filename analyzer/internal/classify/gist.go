@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const gistLength = 200
+const (
+	gistLength  = 200
+	enoughWords = 70
+)
 
 var (
 	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON.
@@ -13,7 +16,7 @@ var (
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
 	// What follows an error without being part of it.
 	trailer = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: |,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
-	opener  = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message): |\* )+`)
+	opener  = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |Warning \w+ \w+ (?:\(x[^)]*\) )?\S+ )+`)
 	azure   = regexp.MustCompile(`"message": ?"`)
 )
 
@@ -36,17 +39,30 @@ func Gist(text string, at int) string {
 	if field := azure.FindStringIndex(text[end:]); field != nil && strings.HasPrefix(text[end:], " ----") {
 		return shorten(text[at:end] + ": " + Gist(text[end+field[1]:], 0))
 	}
-	for end-start > gistLength {
-		clause := strings.Index(text[start:at], ": ")
-		if clause < 0 {
+	// The deciding clause, and as many before it as it takes to make sense.
+	for from := at; from > start; from -= len(": ") {
+		from = start + strings.LastIndex(text[start:from], ": ") + len(": ")
+		if from < start+len(": ") {
 			break
 		}
-		start += clause + len(": ")
+		if end-from >= enoughWords {
+			start = from
+			break
+		}
 	}
-	if at-start > gistLength/2 {
+	if at-start > 2*gistLength {
 		start = strings.LastIndexByte(text[:at], ' ') + 1
 	}
 	return shorten(opener.ReplaceAllString(strings.TrimSpace(text[start:end]), ""))
+}
+
+// Opening returns the start of a text whose point comes first, as in a test's own message.
+func Opening(text string) string {
+	text = opener.ReplaceAllString(text, "")
+	if len(text) <= gistLength {
+		return strings.TrimRight(text, " .:,")
+	}
+	return strings.ToValidUTF8(strings.TrimRight(text[:max(strings.LastIndexByte(text[:gistLength], ' '), 1)], " .:,"), "") + " …"
 }
 
 // shorten keeps both ends of a long error, since Go wraps errors from the left and leaves the root on the right.
@@ -54,7 +70,7 @@ func shorten(text string) string {
 	if quote := strings.Index(text, `", "`); quote > 0 {
 		text = text[:quote]
 	}
-	text = strings.TrimRight(text, " .:,")
+	text = strings.TrimRight(strings.TrimSuffix(text, `"'`), " .:,")
 	if strings.Count(text, `"`)%2 == 1 && strings.Count(text[:strings.LastIndexByte(text, '"')], " ") > 0 && !strings.Contains(text[strings.LastIndexByte(text, '"'):], " ") {
 		text += `"`
 	}

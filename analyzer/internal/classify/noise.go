@@ -49,7 +49,7 @@ var messengerWords = phrases{
 	"some steps failed", "step…failed after", "to see the stack trace of this error", "recipe for target", "command failed: exit", "error: command failed",
 	"ginkgo ran", "there were failures detected", "exited with status", "exited with code", "exited with return code", "unable to run conformance tests",
 	"encountered…errors: [error during", "process did not exit before", "process gracefully exited", "reporting job state", "fail: ci-", "fail: pull-",
-	"cluster not yet healthy", "wait time exceeded during validation", "did not validate within", "no progress made",
+	"cluster not yet healthy", "wait time exceeded during validation", "did not validate within", "no progress made", "step exited with non-zero status",
 }
 
 var exitStatus = regexp.MustCompile(`(?i)(?:exit (?:status|code):? \d+|\] Error \d+|^FAIL(?:ED)?)[\s."\]]*(?:\(ignored\)|: stderr:)?$`)

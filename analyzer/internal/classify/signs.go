@@ -25,8 +25,8 @@ var signsBeforeCloud = []sign{
 		"fork: resource temporarily unavailable", "fork: retry", "disk quota exceeded", "runtime: out of memory",
 	}},
 	{counterpart: Runner, category: report.CIInfrastructure, phrases: phrases{
-		"from boskos", "boskos…failed", "boskos…resources not found", "boskos…error", "failed…boskos", "unable…boskos", "error…boskos",
-		"host='boskos", "failed to acquire lease for", "failed to acquire a resource", "external ip cannot be retrieved",
+		"from boskos", "to boskos", "[boskos]", "boskos project", "boskos resource", "boskos account", "boskos lease", "boskosctl", "boskos.py",
+		"boskos.test-pods", "boskos: ", "host='boskos", "failed to acquire lease for", "failed to acquire a resource", "external ip cannot be retrieved",
 	}},
 	{counterpart: Runner, category: report.CIInfrastructure, mode: Unreachable, phrases: phrases{
 		"cannot connect to the docker daemon", "is the docker daemon running", "failed to start docker", "docker failed to start",
@@ -64,14 +64,18 @@ var signsBeforeCloud = []sign{
 		"all downloads failed", "could not download", "unable to download", "download failed", "cannot determine hash for",
 		"error doing http fetch", "error adding asset", "hash did not match expected", "verifying…checksum mismatch", "failed to fetch http",
 		"not a valid chart repository", "unable to fetch some archives", "unable to locate package", "could not resolve host",
-		"fatal: unable to access", "error: rpc failed", "fatal: could not read from remote", "curl: (", "unknown revision", "go: …reading http",
+		"fatal: unable to access", "error: rpc failed", "fatal: could not read from remote", "curl: (22)", "curl: (6)", "curl: (18)", "curl: (35)", "curl: (92)", "unable to fetch hash", "unknown revision", "go: …reading http",
 		"go: …dial tcp", "go: …get \"http", "go: …stream error", "go: …unexpected eof", "reading https://…/@v/", "https://…/@v/", "/sumdb/",
 		"no matching distribution found", "could not install packages", "npm err! network", "failed to get latest release",
 		"failed to get repository versions", "failed to read…from provider's repository", "failed to install provider",
-		"failed to query available provider packages", "errors during downloading metadata", "error installing package",
+		"failed to query available provider packages", "errors during downloading metadata", "error installing package", "no match for argument", "unable to find a match",
 		"unable to read url", "not in gzip format", "computed checksum did not match", "commandexception: no urls matched",
-		"error reading version marker", "error reading channel", "failed to get release marker",
+		"error reading version marker", "error reading channel", "failed to get release marker", "<error><code>nosuchkey",
+		"could not find a version that satisfies", "resolutionimpossible", "failed to verify against checksum",
 	}},
+	// wget, whose wording googleapi shares.
+	{counterpart: Host, category: report.Download, phrases: phrases{"error 404: not found", "error 403: forbidden", "error 503: service unavailable"},
+		unless: phrases{"googleapi"}},
 }
 
 var signsAfterCloud = []sign{
@@ -87,6 +91,9 @@ var signsAfterCloud = []sign{
 		"spec.…: forbidden: ", "version…not supported", "version…no longer supported", "unsupported…version", "kubeadm only supports",
 		"variable…must be set", "variable…not set", "variable…is required", "variable…not defined", "variable…is empty", "null or not set",
 		"failed to get configuration for the", "couldn't find key", "error parsing…yaml", "unknown networking mode", "unknown zone",
+		"unsupported argument", "unsupported block", "unsupported attribute", "missing required argument", "misconfiguration", "field …not found in",
+		"failed to generate patch", "unknown option", "unrecognized option", "invalid option", "is not a valid", "must be specified", "must specify",
+		"is not recognized", "mutually exclusive", "not a known version",
 	}, unless: phrases{"could not find image", ".go:…: unknown field"}},
 	// kops looks images up itself, so the cloud's silence has no code.
 	{counterpart: Cloud, category: report.CloudAPI, mode: Missing, phrases: phrases{
@@ -97,10 +104,13 @@ var signsAfterCloud = []sign{
 		"automatic merge failed", "conflict (", "no rule to make target", ".go:…: undefined: ", "declared and not used", "declared but not used",
 		"imported and not used", ".go:…cannot use", ".go:…syntax error", ".go:…arguments in call", "has no field or method", "missing go.sum entry",
 		"updates to go.mod needed", "go.mod requires go", "requires go >=", "invalid go version", "errors parsing go.mod", "inconsistent vendoring",
-		"no required module provides", "import cycle not allowed", "cannot find package", "is not in std", "is not in goroot", "[build failed]",
-		"[setup failed]", "failed to compile", "compilation failed", "undefined reference to", "is out of date", "are out of date", "not up to date",
+		"no required module provides", "import cycle not allowed", "cannot find package", "is not in std", "is not in goroot",
+		"undefined reference to", "is out of date", "are out of date", "not up to date",
 		"not up-to-date", "failed verify-", "verify-…failed", "please run…make ", "please run…hack/", "run…hack/update-", "needs to be regenerated",
-		"is not gofmt", "not properly formatted", "boilerplate header", "did not complete successfully: exit code", "build did not complete successfully",
+		"couldn't find remote ref", "reference is not a tree", "not something we can merge", "is not gofmt", "not properly formatted", "boilerplate header",
+	}},
+	{counterpart: Compiler, category: report.Build, mode: Invalid, state: true, phrases: phrases{
+		"[build failed]", "[setup failed]", "failed to compile", "compilation failed", "did not complete successfully",
 	}},
 	{counterpart: Runner, category: report.CIInfrastructure, mode: Missing, phrases: phrases{
 		"command not found", "executable file not found in", "could not start the process", "env: …no such file or directory",
@@ -109,13 +119,20 @@ var signsAfterCloud = []sign{
 	{counterpart: Runner, category: report.CIInfrastructure, mode: Faulty, phrases: phrases{
 		"failed to create kind cluster", "failed to create cluster: failed to", "failed to create cluster: could not find a log line",
 		"failed to create cluster: command \"docker", "failed to create cluster: node(s) already exist", "could not find a log line that matches",
-		"command \"docker…failed with error", "docker: error response from daemon",
-	}},
+		"command \"docker…failed with error", "error response from daemon",
+	}, unless: phrases{"no such container", "is not running", "oci runtime create failed"}},
 	// Authentication and RBAC in kube-apiserver.
 	{counterpart: Kubernetes, category: report.Permissions, mode: Denied, phrases: phrases{
 		"is forbidden: user", "forbidden: user", "attempting to grant rbac permissions", "you must be logged in", "asked for the client to provide credentials",
 		": unauthorized", "(unauthorized)", "(forbidden)", "with no user authentication",
 	}},
+	// Any other service that turns its caller away. A file's "permission denied" is not meant.
+	{counterpart: Cloud, category: report.Permissions, mode: Denied, phrases: phrases{
+		"permission \"…\" denied", "permission '…' denied", "permission_denied", "access denied", "accessdenied", "access to the resource is denied",
+		"not authorized to perform", "unauthorized: authentication required", "requires authentication", "does not have permission",
+	}},
+	// ClusterLoader2, goleak, and the assertions of other languages' runners.
+	{counterpart: Test, category: report.TestFailure, mode: Invalid, phrases: phrases{"measurement call…error", "found unexpected goroutines", "assertionerror"}},
 	// The kubelet and CNI plugins, and look-ups that go to the cluster's own DNS service.
 	{counterpart: Network, category: report.Networking, mode: Faulty, phrases: phrases{
 		"failed to setup network for sandbox", "failed to set up sandbox container", "failed to set up pod…network", "failed to create pod network sandbox",
@@ -130,12 +147,14 @@ var signsAfterCloud = []sign{
 	// Go's runtime, and the kernel through the kubelet.
 	{counterpart: Process, category: report.Workload, mode: Crashed, phrases: phrases{
 		"panic: ", "fatal error: ", "observed a panic", "panics occurred in", "oomkilled", "exec format error", "segmentation fault", "oci runtime create failed",
+		"glibc_…not found", "error while loading shared libraries",
 	}, unless: phrases{"panic: context deadline exceeded"}},
 	// etcd's own errors, and the health checks of Cluster API's control plane.
 	{counterpart: Etcd, category: report.ControlPlane, mode: Faulty, phrases: phrases{
 		"etcdserver: ", "failed to create etcd client", "failed to get etcdstatus", "etcd cluster is not healthy", "etcd member…not healthy",
 		"etcd member…unhealthy", "etcd member…alarm", "etcd cluster reconciliation loop", "etcd member…does not have a corresponding",
 	}},
+	{counterpart: Process, category: report.Workload, mode: Conflict, phrases: phrases{"violate the pod's disruption budget"}},
 	// clusterctl adds a connection error to this when its deadline passes; the Deployment is what failed.
 	{counterpart: Process, category: report.Workload, mode: Unready, state: true, phrases: phrases{"deployment \"…is not ready after"}},
 	{counterpart: Kubernetes, category: report.APIServer, state: true, needs: apiWords, phrases: unreachableWords,
@@ -143,13 +162,14 @@ var signsAfterCloud = []sign{
 	{counterpart: Kubernetes, category: report.APIServer, mode: Unreachable, state: true, phrases: phrases{
 		"remote connection probe failed", "unable to connect to the server", "the server is currently unable to handle the request",
 		"unable to return a response in the time allotted", "an error on the server", "api server was not reachable", "cluster is not reachable",
-		"apiserver is shutting down", "api-server is not healthy", "api server is not healthy",
+		"unable to reach the kubernetes api", "apiserver is shutting down", "api-server is not healthy", "api server is not healthy",
 	}},
 	// Any other web address that did not deliver.
 	{counterpart: Host, category: report.Download, needs: phrases{"https://", "http://", "gs://"}, phrases: phrases{
 		"404 not found", "returned 404", "returned 403", "returned 50", "error 404", "status code 404", "status 404", "failed to fetch", "unexpected response code",
 		"bad gateway", "service unavailable", "unexpected status", "github.com/…i/o timeout", "github.com/…connection reset", "githubusercontent.com/…: ",
 	}, unless: phrases{"http://10.", "http://100.", "http://127.", "http://localhost", ".svc"}},
+	{counterpart: Host, category: report.Download, state: true, phrases: phrases{"curl: ("}},
 	{counterpart: Runner, category: report.CIInfrastructure, mode: Crashed, phrases: phrases{"signal: killed", "] killed", "killed …line", ": line…killed "}},
 	{counterpart: Process, category: report.Workload, mode: Crashed, state: true, phrases: phrases{
 		"crashloopbackoff", "back-off restarting failed container", "restarting failed container", "runcontainererror",
@@ -158,11 +178,12 @@ var signsAfterCloud = []sign{
 		"mountvolume.setup failed", "mountvolume.mountdevice failed", "attachvolume.attach failed", "createcontainerconfigerror",
 	}},
 	{counterpart: Process, category: report.Workload, mode: Unready, state: true, phrases: phrases{
-		"exceeded its progress deadline", "failed to get status.available", "does not have minimum availability", "minimumreplicasunavailable",
+		"waiting for cert-manager to be available", "exceeded its progress deadline", "failed to get status.available", "does not have minimum availability", "minimumreplicasunavailable",
 		"waiting for the condition on deployment", "waiting for the condition on pod", "deployment…should be ready", "deployment…not ready",
 		"daemonset…not ready", "readiness probe failed", "liveness probe failed", "startup probe failed", "unable to attach or mount volumes",
 	}},
 	{counterpart: Machine, category: report.NodeJoin, mode: Unready, state: true, phrases: phrases{
-		"is still provisioning the node", "has not yet joined cluster", "node failed to report startup",
+		"is still provisioning the node", "has not yet joined cluster", "node failed to report startup", "waiting for the condition on nodes/",
 	}},
+	{counterpart: Test, category: report.TestFailure, mode: Invalid, state: true, phrases: phrases{"tests have failed"}},
 }

@@ -23,7 +23,7 @@ var subjectPatterns = map[Counterpart][]subjectPattern{
 	},
 	Host: {
 		naming("Module", `go: ([\w./-]+@[\w.+-]*\w)`), naming("URL", `((?:https?|gs)://[^\s"'?]*[\w/])`),
-		naming("Host", `resolve host: ([\w.-]+)`), naming("Package", `locate package (\S+)`),
+		naming("Host", `resolve host: ([\w.-]+)`), naming("Package", `(?:locate package|installing package|a match:|for argument:) "?([\w.+-]+)`),
 	},
 	Input: {
 		naming("Flag", `flag(?: provided but not defined)?: (--?[\w.-]*\w)`), naming("Variable", `variables \[([^\]]+)\]`),
@@ -39,7 +39,8 @@ var subjectPatterns = map[Counterpart][]subjectPattern{
 		naming("Command", `([\w.-]+): (?i:command) not found`), naming("Command", `exec: "([^"]+)"`),
 		naming("Lease", `(?:lease for|to get a) "([^"]+)"`), naming("Host", `retrieved: https?://([\w.-]+)`),
 	},
-	Cloud: {naming("Quota", `Quota '(\w+)'`), naming("Image", `find Image for "([^"]+)"`)},
+	Cloud:   {naming("Quota", `Quota '(\w+)'`), naming("Image", `find Image for "([^"]+)"`)},
+	Network: {naming("DaemonSet", `plugin type="([\w-]+?)(?:-cni)?"`)},
 	Kubernetes: {
 		naming("User", `User "([^"]+)"`), naming("Host", `lookup ([\w.-]*\w)`),
 	},
@@ -48,7 +49,7 @@ var subjectPatterns = map[Counterpart][]subjectPattern{
 		naming("DaemonSet", `(?i)daemonsets?(?:\.apps)?[ /]"?((?:[a-z0-9-]+/)?[a-z0-9]+-[a-z0-9.-]*[a-z0-9]|cilium)`),
 		naming("Pod", `(?:in [Pp]od |pod="?|on pods/)((?:[a-z0-9-]+/)?[a-z0-9][a-z0-9.-]*)`),
 	},
-	Machine: {naming("Machine", `(\S+) is still provisioning`), naming("Machine", `machine "([^"]+)"`)},
+	Machine: {naming("Machine", `(\S+) is still provisioning`), naming("Machine", `machine "([^"]+)"`), naming("Node", `on nodes/(\S+)`)},
 }
 
 func subjectOf(class Class, text string) string {

@@ -20,6 +20,8 @@ type specDump struct {
 	resources, controllers []string
 	// cluster holds the files of the workload cluster: its machines' logs, its pods and its nodes.
 	cluster []string
+	// clusterctl holds that program's own logs, if it is what failed.
+	clusterctl []string
 }
 
 // clusterAPI follows a wait from the spec's namespace down to the deepest statement that is more than another wait.
@@ -68,6 +70,9 @@ func (s *search) listSpecDump() (dump specDump, found bool) {
 		b.find(&resources[i], path.Join(manager, "resources", s.lead.Namespace), "*")
 		b.find(&controllers[i], manager, "manager.log")
 	}
+	if s.lead.Clusterctl && len(managers) > 0 {
+		b.find(&dump.clusterctl, managers[len(managers)-1], "clusterctl-*.log")
+	}
 	for _, folder := range first(workloads, 1) {
 		b.find(&dump.cluster, folder, "*")
 	}
@@ -79,7 +84,7 @@ func (s *search) listSpecDump() (dump specDump, found bool) {
 		dump.resources = nil
 	}
 	dump.controllers = slices.Concat(controllers...)
-	return dump, len(dump.resources)+len(dump.controllers)+len(dump.cluster) > 0
+	return dump, len(dump.resources)+len(dump.controllers)+len(dump.cluster)+len(dump.clusterctl) > 0
 }
 
 // specWorkload explains a Deployment or a DaemonSet that a spec waited for.
@@ -139,9 +144,23 @@ func (s *search) specCluster(dump specDump) {
 		s.add(append(chain, complaint)...)
 		return
 	}
+	if len(chain) > 0 && chain[len(chain)-1].Final {
+		s.add(chain...)
+		return
+	}
 	if onMachine := s.specMachine(dump, chain); len(onMachine) > 0 {
 		s.add(append(chain, onMachine...)...)
 		return
+	}
+	if pods := s.specSystemPods(dump); len(pods) > 0 {
+		s.add(append(chain, pods...)...)
+		return
+	}
+	if s.lead.Stage != report.Teardown {
+		if clue, found := s.sweep(slices.Concat(dump.cluster, dump.clusterctl), ""); found {
+			s.add(append(chain, clue)...)
+			return
+		}
 	}
 	if s.add(chain...); complained {
 		s.add(complaint)
@@ -181,7 +200,7 @@ func (s *search) controllerComplaint(logs []*sideLog, chain []cause.Clue) (best 
 			} else if !clue.Class.Stated && isInfrastructure(clue.Subject) {
 				clue.Class = cloudIfFailed(clue)
 			}
-			if c.Level < logline.Error && c.Level != logline.Plain || isPassingComplaint(clue) || !s.concernsStage(clue.Subject) {
+			if c.Level < logline.Error && c.Level != logline.Plain && (!clue.Class.Stated || c.Count < 2) || isPassingComplaint(clue) || !s.concernsStage(clue.Subject) {
 				continue
 			}
 			suspected := slices.ContainsFunc(chain, func(link cause.Clue) bool { return objectName(link.Subject) == objectName(clue.Subject) })
@@ -269,6 +288,7 @@ func (s *search) specMachine(dump specDump, chain []cause.Clue) []cause.Clue {
 		}
 		if crash, looping := crashLooping(boot); looping {
 			w := newWorkload(crash.Subject)
+			w.crashing = true
 			b = s.batch()
 			w.logs = b.logs(w.logsAmong(under(dump.cluster, stuck[i]+"/"), mostPodLogs), logFilter{})
 			b.wait()
@@ -279,4 +299,23 @@ func (s *search) specMachine(dump specDump, chain []cause.Clue) []cause.Clue {
 		}
 	}
 	return fallback
+}
+
+// specSystemPods looks, in the order in which they start, at the workload cluster's pods that its nodes need.
+func (s *search) specSystemPods(listed specDump) []cause.Clue {
+	const mostPods = 8
+	partOf := func(file string) classify.Part {
+		_, part := classify.Component(strings.TrimSuffix(path.Base(file), ".yaml"))
+		return part
+	}
+	files := where(under(listed.cluster, "/Pod/"), func(file string) bool { return partOf(file) <= classify.PodNetwork })
+	if s.lead.Stage == report.Teardown || len(files) == 0 {
+		return nil
+	}
+	// Static pods are many and seldom at fault once their cluster could be dumped, so they are read last.
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(partOf(b), partOf(a)) })
+	b := s.batch()
+	dumps := b.dumps(first(files, min(mostPods, s.requests/2)))
+	b.wait()
+	return s.systemPod(dumps, listed.cluster)
 }

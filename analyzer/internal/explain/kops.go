@@ -18,6 +18,11 @@ const (
 	clusterInfo = "artifacts/cluster-info"
 )
 
+// controlPlaneLogs are found on no other machine.
+var controlPlaneLogs = []string{
+	"etcd.log", "kube-apiserver.log", "kube-controller-manager.log", "kube-scheduler.log", "kops-controller.log", "kops-channels.log",
+}
+
 // kopsDump is the listing of what "kops toolbox dump" left, as far as the suspect points into it.
 type kopsDump struct {
 	// cluster holds the files of cluster-info, and machines those of the machines' folders that were listed.
@@ -39,6 +44,12 @@ func (s *search) kops() {
 		s.kopsNode(dump, suspect)
 	default:
 		s.kopsPod(dump, suspect)
+	}
+	if n := len(s.trail.Clues); n > 0 && s.trail.Clues[n-1].Explains() || strings.HasPrefix(suspect.Subject, "Pod/") && s.lead.Stage == report.Workload {
+		return
+	}
+	if clue, found := s.sweep(slices.Concat(dump.machines, dump.cluster), suspect.Subject); found {
+		s.trail.Clues, s.trail.Pointers = append(s.trail.Clues, clue), nil
 	}
 }
 
@@ -78,7 +89,7 @@ func (s *search) listKopsDump(suspect cause.Suspect) kopsDump {
 	for i, folder := range listed {
 		dump.machines = append(dump.machines, listings[i]...)
 		if classify.IsControlPlane(folder) || slices.Contains(s.lead.ControlPlane, path.Base(folder)) ||
-			len(named(listings[i], "etcd.log", "kube-apiserver.log", "kops-controller.log", "protokube.log")) > 0 {
+			len(named(listings[i], controlPlaneLogs...)) > 0 {
 			dump.controlPlane = append(dump.controlPlane, folder)
 		}
 	}
@@ -124,7 +135,7 @@ func (s *search) kopsControlPlane(dump kopsDump, suspect cause.Suspect) {
 			return
 		}
 	}
-	if clue, found := bestReason(slices.Concat(servers, later), componentOf, nil); found {
+	if clue, found := bestReason(slices.Concat(servers, later), componentOf, func(c cause.Candidate) bool { return !isAboutAddon(c) }); found {
 		if !clue.Class.Stated && clue.Subject == "Pod/kube-apiserver" || clue.Class.Counterpart == classify.Process {
 			clue.Category = report.APIServer
 		}
@@ -173,6 +184,7 @@ func (s *search) kopsMachine(dump kopsDump, suspect cause.Suspect) {
 		for _, c := range slices.Backward(log.standing) {
 			if strings.Contains(c.Clue.Text.Text, "bootstrap") {
 				c.Clue.Subject, c.Clue.Final, c.Clue.Category = "Pod/kops-controller", true, cmp.Or(c.Clue.Class.Category, s.lead.Stage)
+				c.Clue.Says = "kops-controller turns the machines away (" + classify.Gist(c.Clue.Text.Text, c.Clue.Class.At) + ")"
 				s.add(c.Clue)
 				return
 			}
@@ -196,11 +208,7 @@ func (s *search) kopsNode(dump kopsDump, suspect cause.Suspect) {
 	cloud := b.logs(slices.Concat(first(where(dump.cluster, func(file string) bool { return strings.Contains(path.Dir(file), "cloud-") }), 3),
 		dump.onControlPlane("kube-controller-manager.log")), logFilter{})
 	applier := b.logs(dump.onControlPlane("protokube.log", "kops-channels.log"), logFilter{})
-	var network *workload
-	if agents := where(dump.cluster, func(file string) bool { return isNetworkAgent(path.Base(path.Dir(file))) }); len(agents) > 0 {
-		component, _ := classify.Component(path.Base(path.Dir(agents[0])))
-		network = s.readKopsPod(b, dump, "Pod/kube-system/"+component)
-	}
+	pods := b.dumps(named(dump.cluster, "pods.yaml", "events.yaml"))
 	b.wait()
 
 	for i := range nodes.objects {
@@ -216,7 +224,7 @@ func (s *search) kopsNode(dump kopsDump, suspect cause.Suspect) {
 		s.add(clue)
 	} else if clue, found := bestReason(slices.Concat(cloud, applier), about(suspect.Subject), isStated); found {
 		s.add(clue)
-	} else if clues := network.explainIfAny(); len(clues) > 0 && clues[len(clues)-1].Explains() {
+	} else if clues := s.systemPod(pods, dump.cluster); len(clues) > 0 {
 		s.add(clues...)
 	} else if len(nodes.head) == 0 {
 		s.point(nil, nodes.name, "the conditions and taints of Node "+name)
@@ -225,19 +233,7 @@ func (s *search) kopsNode(dump kopsDump, suspect cause.Suspect) {
 	}
 }
 
-func (w *workload) explainIfAny() []cause.Clue {
-	if w == nil {
-		return nil
-	}
-	return w.explain()
-}
-
 func isStated(c cause.Candidate) bool { return c.Clue.Class.Stated }
-
-func isNetworkAgent(pod string) bool {
-	component, part := classify.Component(pod)
-	return part == classify.PodNetwork && component != "kube-proxy" && !strings.HasSuffix(component, "operator") && !strings.HasSuffix(component, "controllers")
-}
 
 func (s *search) readKopsPod(b *batch, dump kopsDump, subject string) *workload {
 	const mostLogs = 5

@@ -185,6 +185,9 @@ func (l *sideLog) reason(subject string, accept func(cause.Candidate) bool) (cau
 	if bestRank == 0 {
 		return clue, false
 	}
+	if clue.Class.Counterpart == classify.Scheduler {
+		subject = "Pod/" + cmp.Or(podInLine(clue.Text.Text), objectName(subject))
+	}
 	clue.Subject, clue.Final = subject, best.Level == logline.Fatal || isLastWords(best)
 	if !clue.Class.Stated {
 		clue.Class = classify.Class{At: clue.Class.At}

@@ -31,12 +31,19 @@ func bootLogsAmong(files []string) []string {
 // bootReason says why a machine did not come up. Its logs also hold the errors of pods that have nothing to do with that.
 func bootReason(logs []*sideLog, subject string) (cause.Clue, bool) {
 	clue, found := bestReason(logs, about(subject), func(c cause.Candidate) bool {
-		pod := podInLine(c.Clue.Text.Text)
-		_, part := classify.Component(pod)
-		return c.Clue.Class.Counterpart != classify.Network && c.Clue.Class.Counterpart != classify.Scheduler &&
-			(pod == "" || part <= classify.PodNetwork || c.Clue.Class.Counterpart == classify.Webhook)
+		return c.Clue.Class.Counterpart != classify.Network && !isAboutAddon(c)
 	})
 	return onMachine(clue, ""), found
+}
+
+// isAboutAddon reports whether an error concerns a pod that waits for the nodes, rather than one that they wait for.
+func isAboutAddon(c cause.Candidate) bool {
+	pod := podInLine(c.Clue.Text.Text)
+	_, part := classify.Component(pod)
+	if c.Clue.Class.Counterpart == classify.Scheduler {
+		return part != classify.Bootstrapper
+	}
+	return pod != "" && part > classify.PodNetwork && c.Clue.Class.Counterpart != classify.Webhook
 }
 
 // onMachine corrects a class for a line from a cluster's own machine, which is not the job's runner.

@@ -12,6 +12,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // maxQuotable is how much of a dump is kept in order to quote its lines as they stand.
@@ -159,6 +160,12 @@ func (d *dump) conditionClue(object *kube.Object) (best cause.Clue, found bool) 
 			reason, _, _ := strings.Cut(c.Reason, " @ ")
 			clue.State = c.Type + " " + reason
 			clue.Says = strings.TrimSpace(object.Kind+" "+object.Name+" has "+c.Type+"="+c.Status) + parenthesis(cmp.Or(classify.Gist(logline.Squeeze(c.Message.Value), 0), reason))
+			// A topology that cannot be reconciled, or a provider's own failure, is a cause in whatever words.
+			if rank == 1 && c.Type == "TopologyReconciled" && strings.Contains(c.Reason, "Failed") {
+				clue.Final, clue.Category = true, cmp.Or(clue.Class.Category, report.Configuration)
+			} else if rank == 1 && c.Type == kube.Failure && isInfrastructure(clue.Subject) {
+				clue.Final, clue.Category = true, cmp.Or(clue.Class.Category, report.CloudAPI)
+			}
 			if rank > 1 || clue.Class.Mode == classify.Unready {
 				clue.Class = classify.Class{At: clue.Class.At}
 			}

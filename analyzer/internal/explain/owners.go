@@ -80,12 +80,12 @@ func (s *search) ownerChain(dumps []*dump) []cause.Clue {
 	// Infrastructure comes before any machine, so a cause there explains theirs.
 	rank := func(l link) int {
 		infrastructure := isInfrastructure(l.clue.Subject) && strings.HasSuffix(l.object.Kind, "Cluster")
-		return slices.Index([]bool{l.clue.Class.Stated && infrastructure, l.clue.Class.Stated, true}, true)
+		return slices.Index([]bool{l.clue.Class.Stated && infrastructure, l.clue.Class.Stated, l.clue.Final, true}, true)
 	}
 	deepest := slices.MinFunc(links, func(a, b link) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(depthOf(b.object.Kind), depthOf(a.object.Kind)))
 	})
-	if depthOf(deepest.object.Kind) < 3 && !deepest.clue.Class.Known() && s.lead.Stage != report.Teardown {
+	if depthOf(deepest.object.Kind) < 3 && !deepest.clue.Class.Known() && !deepest.clue.Final && s.lead.Stage != report.Teardown {
 		return nil // it would only repeat the wait
 	}
 	for _, owner := range links {
@@ -111,9 +111,9 @@ func (s *search) matters(object *kube.Object, clue cause.Clue) bool {
 	case report.ControlPlane, report.APIServer:
 		return object.Labels.ControlPlane || !worker
 	case report.Unknown:
-		return !machine || clue.Class.Stated
+		return !machine || clue.Explains()
 	case report.NodeJoin:
 		return worker || clue.Class.Stated || machine && !object.Labels.ControlPlane && !classify.IsControlPlane(object.Name)
 	}
-	return clue.Class.Stated
+	return clue.Explains()
 }

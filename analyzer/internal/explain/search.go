@@ -36,6 +36,7 @@ type search struct {
 	// requests is what is left of the budget.
 	requests int
 	parsing  chan struct{}
+	opened   []string
 
 	mu    sync.Mutex
 	err   error
@@ -81,6 +82,7 @@ func (b *batch) folders(names *[]string, dir string) {
 
 // open hands a file to read. A missing file is passed over, and a flawed one noted.
 func (b *batch) open(name string, maxBytes int64, read func(io.Reader) error) {
+	b.s.opened = append(b.s.opened, name)
 	b.start(func() error {
 		file, err := artifact.Open(b.s.ctx, b.s.run, name, maxBytes)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -133,4 +135,4 @@ func under(files []string, part string) []string {
 	return where(files, func(file string) bool { return strings.Contains(file, part) })
 }
 
-func first(files []string, n int) []string { return files[:min(len(files), n)] }
+func first(files []string, n int) []string { return files[:min(len(files), max(n, 0))] }

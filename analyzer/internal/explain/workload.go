@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +17,8 @@ type workload struct {
 	// dumps may hold its pods and their events, among others.
 	dumps []*dump
 	logs  []*sideLog
+	// crashing means that the kubelet was seen restarting it.
+	crashing bool
 }
 
 func newWorkload(subject string) *workload {
@@ -31,18 +32,10 @@ func (w *workload) owns(pod string) bool {
 	return component == w.component
 }
 
-// podOf returns the pod whose folder a log is in: <pod>/<container>.log, or the kubelet's <namespace>_<pod>_<uid>/<container>/0.log.
+// podOf returns the pod that wrote a log, if it is one of the workload's.
 func (w *workload) podOf(file string) string {
-	folders := strings.Split(path.Dir(file), "/")
-	for _, folder := range slices.Backward(folders[max(len(folders)-2, 0):]) {
-		if parts := strings.Split(folder, "_"); len(parts) == 3 {
-			folder = parts[1]
-		} else if _, isKubelets := strings.CutSuffix(path.Dir(path.Dir(path.Dir(file))), "/pods"); isKubelets {
-			continue
-		}
-		if w.owns(folder) {
-			return folder
-		}
+	if pod := podOfLog(file); w.owns(pod) {
+		return pod
 	}
 	return ""
 }
@@ -72,7 +65,10 @@ func (w *workload) explain() []cause.Clue {
 	}
 	subject := cmp.Or(status.Subject, w.subject)
 	crashed, stopped := bestReason(w.logs, func(l *sideLog) string { return w.subjectIn(l, subject) }, nil)
-	if stopped && (crashed.Class.Stated || status.Class.Mode == classify.Crashed) {
+	if !stopped {
+		crashed, stopped = w.lastWords(subject, w.crashing || status.Class.Mode == classify.Crashed)
+	}
+	if stopped && (crashed.Class.Stated || w.crashing || status.Class.Mode == classify.Crashed) {
 		return append(clues, onMachine(crashed, ""))
 	}
 	for _, d := range w.dumps {
@@ -94,6 +90,19 @@ func (w *workload) subjectIn(log *sideLog, otherwise string) string {
 		return "Pod/" + pod
 	}
 	return otherwise
+}
+
+// lastWords returns the error with which the log of a container that exited ends, whatever its level.
+func (w *workload) lastWords(subject string, crashing bool) (cause.Clue, bool) {
+	const lastLines = 3
+	for _, log := range w.logs {
+		n := len(log.standing)
+		if n > 0 && (crashing || strings.Contains(log.name, "previous")) && log.records-log.standing[n-1].Seq <= lastLines {
+			text := log.standing[n-1].Clue.Text
+			return cause.Clue{Subject: w.subjectIn(log, subject), Text: text, Final: true}, true
+		}
+	}
+	return cause.Clue{}, false
 }
 
 // complaint is the error that a running container keeps printing, when nothing says more.
@@ -127,7 +136,6 @@ func (w *workload) status() (pod string, best cause.Clue, found bool) {
 			if object.Event != nil || object.Kind != "Pod" && object.Kind != "" || !w.owns(object.Name) {
 				continue
 			}
-			object.Kind = "Pod"
 			clue, ok := d.podClue(object)
 			if ok && (!found || clue.Class.Stated && !best.Class.Stated || object.Name == w.name && clue.Class.Stated == best.Class.Stated) {
 				pod, best, found = object.Name, clue, true
@@ -138,6 +146,7 @@ func (w *workload) status() (pod string, best cause.Clue, found bool) {
 }
 
 func (d *dump) podClue(pod *kube.Object) (best cause.Clue, found bool) {
+	pod.Kind = "Pod" // the items of a typed list have none
 	subject := subjectOf(pod)
 	for _, c := range pod.Conditions {
 		if c.Unhealthy() && (c.Type == "PodScheduled" || c.Type == kube.Failure) {

@@ -89,13 +89,13 @@ func (t *errorTable) continues(rec *logline.Record) bool {
 // isErrorTail knows the lines that the SDKs of AWS and Azure, and Go's runtime, put after an error without indenting them.
 func isErrorTail(rec *logline.Record) bool {
 	switch rec.Msg[0] {
-	case '{', '}':
+	case '{', '}', '[', ']':
 		return len(rec.Msg) == 1
 	case '-':
 		return len(rec.Msg) == 80 && rec.Starts("----")
 	}
 	return rec.Starts("RESPONSE ") || rec.Starts("ERROR CODE: ") || rec.Starts("status code: ") || rec.Starts("caused by: ") ||
-		rec.Starts("[signal ") || rec.Starts("More details:") || rec.Starts("Reason: ") && rec.Pasted
+		rec.Starts("[signal ") || rec.Starts("More details:") || rec.Starts("Details:") || rec.Starts("Reason: ") && rec.Pasted
 }
 
 func (t *errorTable) keep(entries []*Error) {

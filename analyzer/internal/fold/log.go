@@ -153,9 +153,11 @@ type Test struct {
 	Waited int
 	// Doing is the last step that the test announced before it failed.
 	Doing logline.Line
-	// Namespace and Cluster are those that a Cluster API spec created.
-	Namespace, Cluster string
-	FailedAt           logline.Time
+	// Place is the source file and line at which it failed.
+	Place string
+	// Namespace, Cluster and ControlPlane name what a Cluster API spec created.
+	Namespace, Cluster, ControlPlane string
+	FailedAt                         logline.Time
 	// Errors are those in the test's output.
 	Errors []*Error
 	// States are the unhealthy conditions of an object that the message dumped, and Wait is the wait as a loop.

@@ -8,7 +8,10 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-const clusterctlLoop = "clusterctl retries"
+const (
+	clusterctlLoop = "clusterctl retries"
+	certManager    = "Deployment/cert-manager/cert-manager"
+)
 
 // clusterctl reads its steps and, at -v=5, its retries. If another object follows a retry, that one got through:
 //
@@ -39,6 +42,11 @@ func (c *clusterctl) read(rec *logline.Record) fold.Use {
 		return fold.Unread
 	case rec.Starts("Fetching providers"):
 		j.beginProgram("clusterctl init", fold.Work)
+	case rec.Starts("Waiting for cert-manager to be available"):
+		// clusterctl swallows every error of this wait, and ends it with a bare timeout.
+		j.AddState(fold.State{Subject: certManager, Reason: "not available", Lines: []logline.Line{rec.Keep(j.Artifact)}})
+	case rec.Starts("Installing provider="), rec.Starts("Installing Provider="):
+		j.ForgetStates(certManager)
 	case rec.Starts("Performing move..."):
 		j.beginProgram("clusterctl move", fold.Work)
 	case rec.Starts("Your management cluster has been initialized"):

@@ -55,7 +55,7 @@ func NewJob(artifact string) *Job {
 // steps, and the commands and tests that it mentions are not the job's.
 func NewComponent(artifact string) *Job {
 	j := NewJob(artifact)
-	j.readers = []reader{&kopsTasks{job: j}, j.events}
+	j.readers = []reader{&kopsTasks{job: j}, &boot{job: j}, j.events}
 	return j
 }
 

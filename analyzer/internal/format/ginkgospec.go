@@ -205,7 +205,7 @@ func (s *spec) readMessage(rec *logline.Record) {
 			s.node = string(node[1])
 		}
 		s.noteFailure(rec)
-		s.part = afterMessage
+		s.part, s.message.place = afterMessage, string(firstField(rec.Msg[bytes.Index(rec.Msg, []byte("] at: "))+len("] at: "):]))
 	case rec.Starts("Full Stack Trace"):
 		s.part, s.message.complete = afterMessage, true
 	default:
@@ -228,7 +228,7 @@ func (s *spec) readAfterMessage(rec *logline.Record) {
 func (s *spec) context() *fold.Test {
 	errors := slices.DeleteFunc(s.job.ErrorsSince(s.started), func(e *fold.Error) bool { return s.ended > 0 && e.Seq > s.ended })
 	return &fold.Test{
-		Ending: s.ending, Node: s.node, Namespace: s.namespace, Cluster: s.cluster, FailedAt: s.failedAt,
+		Ending: s.ending, Node: s.node, Namespace: s.namespace, Cluster: s.cluster, ControlPlane: s.controlPlane, FailedAt: s.failedAt,
 		Doing: s.doing(s.node).line(s.job.Artifact), Errors: errors,
 	}
 }

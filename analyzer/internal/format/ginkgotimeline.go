@@ -14,7 +14,7 @@ import (
 //	INFO: Creating namespace quick-start-68h2o8
 //	[FAILED] in [It] - helpers.go:146 @ 02/04/26 10:20:02.481
 type timeline struct {
-	namespace, cluster string
+	namespace, cluster, controlPlane string
 	// latest is the last step before the failure, and working the last before the clean-up.
 	latest, working announcement
 	cleaningUp      bool
@@ -47,6 +47,10 @@ func (t *timeline) read(rec *logline.Record) fold.Use {
 	case 'S':
 		if step, found := rec.After("STEP: "); found {
 			t.announce(rec, step)
+			// Some providers log through steps.
+			if has(step, "FAILED") || starts(step, "Failed") || starts(step, "Error") {
+				return fold.Checked
+			}
 			return fold.Spent
 		}
 	case 'I':
@@ -72,8 +76,21 @@ func (t *timeline) inform(rec *logline.Record, said []byte) {
 	switch {
 	case starts(said, "Waiting for "):
 		t.announce(rec, said)
+		t.awaited(said)
 	case starts(said, "Creating "):
 		t.created(said)
+	}
+}
+
+// awaited takes names from "Waiting for the first control plane machine managed by ns/name to be provisioned" and its like.
+func (t *timeline) awaited(said []byte) {
+	if t.hasFailed || t.cleaningUp {
+		return
+	}
+	if namespace, name, found := cut(between(said, " managed by ", " "), "/"); found {
+		t.namespace, t.controlPlane = string(namespace), string(name)
+	} else if namespace, name, found := cut(between(said, " of cluster ", " "), "/"); found {
+		t.namespace, t.cluster = string(namespace), string(name)
 	}
 }
 

@@ -28,6 +28,8 @@ type message struct {
 	// dumpFirst and dumpLast are the records of a dumped object.
 	dumpFirst, dumpLast int
 	dumping             bool
+	// place is where in the source the test failed.
+	place string
 }
 
 func opensGomega(rec *logline.Record) bool {
@@ -59,6 +61,7 @@ func (m *message) continues(rec *logline.Record) bool {
 func (m *message) add(rec *logline.Record, artifact string) {
 	text, located := withoutLocation(rec.Msg)
 	if located && len(text) == 0 {
+		m.place = string(rec.Msg)
 		return
 	}
 	m.valued = m.valued || rec.Starts("<") || has(rec.Msg, "Expected <") || has(rec.Msg, ": <")
@@ -87,11 +90,15 @@ var (
 	errorStruct = regexp.MustCompile(`(?:^| )(\{ ?(?:\w+: |\})|\[ ?[<{])`)
 	comparison  = regexp.MustCompile(`Expected <[^<>]*>:`)
 	preamble    = regexp.MustCompile(`^(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
-	truncation  = regexp.MustCompile(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
+	// What Gomega and Ginkgo put round every error, and Prow's page round every message.
+	framing = regexp.MustCompile(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred$|` +
+		`The function passed to \w+ (?:failed at \S+ with|returned the following error): |Error: Unexpected non-nil/non-zero argument at index \d+: `)
+	truncation = regexp.MustCompile(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
 )
 
 // explain fills in what the message says. It works on the joined text, so it does not matter where the lines broke.
 func (m *message) explain(test *fold.Test, b *fold.Builder) {
+	test.Place = m.place
 	text := logline.Join(m.lines...)
 	text = text.Without(0, len(preamble.FindString(text.Text)))
 	if at := truncation.FindStringIndex(text.Text); at != nil {
@@ -104,7 +111,7 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 	if test.Wait = waitLoop(test, b); test.Wait != nil && m.dumpLast > 0 {
 		b.FoldEarlier(m.dumpFirst, m.dumpLast, test.Wait)
 	}
-	text = withoutErrorStructs(text)
+	text = withoutFraming(withoutErrorStructs(text))
 	test.Message = text.Without(min(len(text.Text), maxClaim), len(text.Text))
 	test.Claim = len(test.Message.Text)
 	if at := comparison.FindStringIndex(test.Message.Text); at != nil {
@@ -115,6 +122,16 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 		strings.Contains(said, "BeforeSuite on Node 1 failed") || strings.Contains(said, "Unable to run conformance tests") {
 		test.Ending = fold.Bystander
 	}
+}
+
+func withoutFraming(text logline.Passage) logline.Passage {
+	const mostFrames = 6
+	for _, at := range slices.Backward(framing.FindAllStringIndex(text.Text, mostFrames)) {
+		if at[1]-at[0] < len(text.Text) {
+			text = text.Without(at[0], at[1])
+		}
+	}
+	return text
 }
 
 // withoutErrorStructs leaves an error's plain text, which Gomega puts before its struct or, in old versions, after.

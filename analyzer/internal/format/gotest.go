@@ -109,6 +109,8 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 		if g.job.Verdict.Outcome != report.Failed {
 			g.job.Conclude(report.Passed, rec)
 		}
+	case string(rec.Msg) == "FAIL":
+		g.current = nil
 	case string(verdict) == "FAIL" && starts(detail, "["):
 		g.job.Conclude(report.Failed, rec)
 		if step := g.job.Step(); step.Kind == fold.Script {
@@ -116,7 +118,7 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 		}
 		g.job.fail()
 		return fold.Erred
-	case string(verdict) == "FAIL" && timed:
+	case string(verdict) == "FAIL" && timed, string(verdict) == "FAIL" && rec.Pasted:
 		if !slices.ContainsFunc(g.running, func(t *goTestRun) bool { return t.failed }) && g.crash != nil && g.current == nil {
 			g.current = g.named(name)
 		}

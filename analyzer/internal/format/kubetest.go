@@ -6,6 +6,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // kubetest splits a job into steps. Neither kubetest nor kubetest2 announces its
@@ -18,10 +19,10 @@ type kubetest struct{ job *Job }
 func (k *kubetest) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
 	case '/', '.', 'k', '$', '+', "⚙"[0]:
-		return k.command(rec.Msg)
+		return k.command(rec)
 	case 'p', 'm':
 		if source, said := logline.Field(rec.Msg); sourcePosition(source) == 1 {
-			return k.oldRunner(said)
+			return k.oldRunner(rec, said)
 		}
 	case 'E':
 		if rec.Starts("Error: ") && k.job.strict {
@@ -62,22 +63,24 @@ func (k *kubetest) programError(rec *logline.Record) fold.Use {
 	return fold.Erred
 }
 
-func (k *kubetest) command(msg []byte) fold.Use {
-	program, arguments := logline.Field(msg)
-	echoed := starts(program, "⚙")
-	if echoed || string(program) == "+" || string(program) == "$" {
+func (k *kubetest) command(rec *logline.Record) fold.Use {
+	program, arguments := logline.Field(rec.Msg)
+	byRunner := starts(program, "⚙")
+	if byRunner || string(program) == "+" || string(program) == "$" {
 		program, arguments = logline.Field(arguments)
 	}
 	switch name := baseName(program); {
+	case rec.Indent > 1 || has(arguments, "[flags]"):
+		return fold.Unread // an example in a program's usage
 	case string(name) == "kops", starts(name, "kops-") && len(name) > 5 && (isDigit(name[5]) || name[5] == 'v'), starts(name, "kops."):
 		k.kops(arguments)
 	case string(name) == "kubetest2":
-	case string(name) == "terraform" && echoed:
+	case string(name) == "terraform" && byRunner:
 		k.terraform(arguments)
-	case !echoed:
+	case !byRunner:
 		return fold.Unread
 	}
-	return fold.Spent
+	return echoed(rec)
 }
 
 func (k *kubetest) kops(arguments []byte) {
@@ -112,12 +115,13 @@ func (k *kubetest) terraform(arguments []byte) {
 	}
 }
 
-func (k *kubetest) oldRunner(said []byte) fold.Use {
+func (k *kubetest) oldRunner(rec *logline.Record, said []byte) fold.Use {
 	if starts(said, "Step '") {
 		return fold.Spent
 	}
 	if starts(said, "Something went wrong: ") {
 		k.job.begin("aftermath", fold.Aftermath)
+		k.job.Exit = fold.Verdict{Outcome: report.Failed, Line: rec.Keep(k.job.Artifact), Seq: rec.Seq}
 		return fold.Erred
 	}
 	command, found := bytes.CutPrefix(said, []byte("Running: "))
@@ -135,5 +139,5 @@ func (k *kubetest) oldRunner(said []byte) fold.Use {
 	case has(name, "-up"), has(name, "e2e"), has(name, "make"):
 		k.job.begin(string(name), fold.Work)
 	}
-	return fold.Spent
+	return echoed(rec)
 }

@@ -41,6 +41,8 @@ func takeObjectDump(text logline.Passage, test *fold.Test) logline.Passage {
 	dump := text.Slice(from, to)
 	if named := dumpKind.FindStringSubmatch(dump.Text); named != nil {
 		kind = named[1]
+	} else if strings.Contains(dump.Text, `"kubeadmConfigSpec"`) {
+		kind = "KubeadmControlPlane" // a typed object has no kind of its own
 	}
 	name := dumpName.FindStringSubmatch(dump.Text)
 	if status := dumpStatus.FindStringIndex(dump.Text); status != nil && name != nil {

@@ -72,6 +72,14 @@ func (s *shell) trace(rec *logline.Record, command []byte) fold.Use {
 			s.job.begin("clean-up", fold.Teardown)
 		}
 	}
+	return echoed(rec)
+}
+
+// echoed is the use of a command's echo, which in a paste runs on into what the command printed.
+func echoed(rec *logline.Record) fold.Use {
+	if rec.Pasted {
+		return fold.Checked
+	}
 	return fold.Spent
 }
 

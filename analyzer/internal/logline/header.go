@@ -45,6 +45,8 @@ func (r *Record) takeHeader(text []byte) int {
 		return r.takeStamp(text)
 	case first == '[':
 		return r.takeBracketed(text)
+	case first == '#':
+		return buildKitStep(text)
 	case hasPrefix(text, "│"): // Terraform draws a box round an error.
 		return len("│")
 	case first < 'A' || first > 'W':
@@ -106,6 +108,22 @@ func (r *Record) takeBracketed(text []byte) int {
 	}
 	r.Stream, _ = strconv.Atoi(string(text[1:end]))
 	return end + 1
+}
+
+// buildKitStep reads the "#5 4.210" that BuildKit puts before each line of a step's output.
+func buildKitStep(text []byte) int {
+	step := skipDigits(text, 1)
+	if step == 1 || !fits(text[step:], " 0") {
+		return 0
+	}
+	seconds := skipDigits(text, step+1)
+	if !fits(text[seconds:], ".0") {
+		return 0
+	}
+	if end := skipDigits(text, seconds+1); end == len(text) || text[end] == ' ' {
+		return end
+	}
+	return 0
 }
 
 func levelOf(letter byte) Level {

@@ -26,7 +26,7 @@ var (
 		"error running tasks: ", "master not healthy after", "control-plane node not healthy after",
 		"error validating cluster ", "evicting pod ", "error when evicting ",
 		// Ginkgo, Gomega and go test.
-		"Running Suite: ", "Random Seed: ", "------------------------------", "STEP: ", "INFO: ", "FAIL: ", "• ", "•! ", "•... ",
+		"Running Suite: ", "Random Seed: ", "------------------------------ ", "STEP: ", "INFO: ", "FAIL: ", "• ", "•! ", "•... ",
 		"Failure [0.", "↺ ", "[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "[INTERRUPTED] ", "[ABORTED] ", "[FAIL] ", "[Fail] ",
 		"[PANICKED!] ", "[Panic!] ", "[Timeout...] ", "[SynchronizedBeforeSuite] ", "[SynchronizedAfterSuite] ",
 		"[ReportAfterSuite] ", "In [", "Timeline >>", "<< Timeline", "Captured StdOut/", "<< Captured ", "Begin Captured ",
@@ -35,7 +35,7 @@ var (
 		"At [By Step] ", "Spec Goroutine", "There were additional failures", "Timed out after 0.", "Failed after 0.",
 		"Unexpected error: ", "Expected success, but", "Expected error: ", "Expected <", `{ "metadata":`, `{ "kind":`,
 		"Failed to get logs for ", "=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ", "=== FAIL: ", "--- FAIL: ", "--- PASS: ",
-		"--- SKIP: ", "FAIL * 0.", "FAIL * [", "ok * 0.", "ok * (cached)", "goroutine 0 [", "[signal ", "exit status 0 FAIL",
+		"--- SKIP: ", "FAIL ", "PASS ", "ok * 0.", "ok * (cached)", "goroutine 0 [", "[signal ", "exit status 0 FAIL",
 		// kind, clusterctl and kubectl.
 		`Creating cluster "`, `Deleting cluster "`, "✓ ", "✗ ", "Set kubectl context", "Command Output: ", "Fetching providers",
 		"Installing cert-manager", "Installing provider=", "Installing Provider=", "Waiting for cert-manager", "Performing move",
@@ -52,7 +52,11 @@ var (
 		"0 Skipped ", "Suite Passed ", "Suite Failed ", "(ignored) ", "+ true ",
 	)
 	// Words that follow these belong to the same line, whatever they look like.
-	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "fatal", "Example", "Unexpected", "api"}
+	joiners = []string{
+		":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&",
+		"fatal", "Example", "Unexpected", "unexpected", "api", "runtime", "rpc", "internal", "syntax", "an", "with", "following", "server",
+		"validation", "returned", "got", "last", "parse", "non-nil", "Reconciler", "Expected", "Panicked", "Class",
+	}
 )
 
 // shapeIndex finds the shapes that could start at a byte.
