@@ -86,9 +86,6 @@ func NewClient(config Config) (*Client, error) {
 	return c, nil
 }
 
-// Close releases idle connections.
-func (c *Client) Close() { c.transport.base.CloseIdleConnections() }
-
 // Traffic counts the requests sent and the bytes received so far.
 func (c *Client) Traffic() (requests, received int64) {
 	return c.transport.requests.Load(), c.transport.received.Load()

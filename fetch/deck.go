@@ -26,41 +26,29 @@ const (
 	deckRetryPause  = 100 * time.Millisecond
 )
 
-// ProwJob is a run that Deck remembers.
-type ProwJob struct {
-	UUID, Job string
-	// BuildID and URL are empty until the run has a pod.
-	BuildID, URL string
-	// State is scheduling, triggered, pending, success, failure, aborted or error.
-	State string
+// prowJob is what is read of a run that Deck remembers, from JSON or from YAML.
+type prowJob struct {
+	Spec   struct{ Job string }
+	Status struct {
+		State string
+		// URL and BuildID are empty until the run has a pod.
+		URL     string
+		BuildID string `json:"build_id" yaml:"build_id"`
+	}
 }
 
-// Ref names the run's folder, by its Spyglass URL where Deck gives one.
-func (p ProwJob) Ref() Ref {
-	if ref, err := ParseRef(p.URL); err == nil && ref.Bucket != "" {
+// ref names the run's folder, by its Spyglass URL where Deck gives one.
+func (p prowJob) ref() Ref {
+	if ref, err := ParseRef(p.Status.URL); err == nil && ref.Bucket != "" {
 		return ref
 	}
-	return Ref{Job: p.Job, BuildID: p.BuildID}
+	return Ref{Job: p.Spec.Job, BuildID: p.Status.BuildID}
 }
 
-// prowJobObject is the part of a ProwJob that is read, from JSON or from YAML.
-type prowJobObject struct {
-	Metadata struct{ Name string }
-	Spec     struct{ Job string }
-	Status   struct {
-		State, URL string
-		BuildID    string `json:"build_id" yaml:"build_id"`
-	}
-}
-
-func (o prowJobObject) prowJob() ProwJob {
-	return ProwJob{UUID: o.Metadata.Name, Job: o.Spec.Job, BuildID: o.Status.BuildID, URL: o.Status.URL, State: o.Status.State}
-}
-
-// ProwJobs lists the runs that Deck remembers: on prow.k8s.io those of the
+// prowJobs lists the runs that Deck remembers: on prow.k8s.io those of the
 // last 48 hours, and the latest of each periodic. Deck has no paging.
-func (c *Client) ProwJobs(ctx context.Context) ([]ProwJob, error) {
-	var jobs []ProwJob
+func (c *Client) prowJobs(ctx context.Context) ([]prowJob, error) {
+	var jobs []prowJob
 	query := url.Values{"omit": {"annotations,labels,decoration_config,pod_spec"}}
 	err := c.askDeck(ctx, "prowjobs.js", query, func(body io.Reader) (err error) {
 		jobs, err = decodeProwJobs(io.LimitReader(body, maxDeckListBytes))
@@ -73,7 +61,7 @@ func (c *Client) ProwJobs(ctx context.Context) ([]ProwJob, error) {
 }
 
 // decodeProwJobs reads {"items":[…]} an item at a time, since the whole runs to tens of megabytes.
-func decodeProwJobs(body io.Reader) ([]ProwJob, error) {
+func decodeProwJobs(body io.Reader) ([]prowJob, error) {
 	decoder := json.NewDecoder(body)
 	for previous := json.Token(nil); previous != "items"; {
 		var err error
@@ -84,13 +72,13 @@ func decodeProwJobs(body io.Reader) ([]ProwJob, error) {
 	if opening, err := decoder.Token(); err != nil || opening == nil {
 		return nil, err
 	}
-	var jobs []ProwJob
+	var jobs []prowJob
 	for decoder.More() {
-		var object prowJobObject
+		var object prowJob
 		if err := decoder.Decode(&object); err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, object.prowJob())
+		jobs = append(jobs, object)
 	}
 	_, err := decoder.Token()
 	return jobs, err
@@ -99,7 +87,7 @@ func decodeProwJobs(body io.Reader) ([]ProwJob, error) {
 const forgottenAdvice = "it forgets runs after a few days, so give JOB/BUILD_ID or the Spyglass URL"
 
 func (c *Client) resolveUUID(ctx context.Context, id string) (*Run, error) {
-	var object prowJobObject
+	var object prowJob
 	err := c.askDeck(ctx, "prowjob", url.Values{"prowjob": {id}}, func(body io.Reader) error {
 		if yaml.NewDecoder(io.LimitReader(body, maxProwJobBytes)).Decode(&object) != nil || object.Spec.Job == "" {
 			return errors.New("not a ProwJob")
@@ -112,22 +100,22 @@ func (c *Client) resolveUUID(ctx context.Context, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if job := object.prowJob(); job.BuildID == "" {
-		return nil, errorf(ErrNotFound, "no such run: ProwJob %s is in state %q and has had no pod, so it has no files", id, job.State)
+	if object.Status.BuildID == "" {
+		return nil, errorf(ErrNotFound, "no such run: ProwJob %s is in state %q and has had no pod, so it has no files", id, object.Status.State)
 	}
-	return c.Resolve(ctx, object.prowJob().Ref())
+	return c.Resolve(ctx, object.ref())
 }
 
 func (c *Client) resolveBuildID(ctx context.Context, id string) (*Run, error) {
 	refs := c.findLocally(id)
 	if len(refs) == 0 {
-		jobs, err := c.ProwJobs(ctx)
+		jobs, err := c.prowJobs(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, job := range jobs {
-			if job.BuildID == id && job.Job != "" {
-				refs = append(refs, job.Ref())
+			if job.Status.BuildID == id && job.Spec.Job != "" {
+				refs = append(refs, job.ref())
 			}
 		}
 	}

@@ -42,11 +42,6 @@ func (r *Run) Stamp(run *report.Run) {
 	run.Job, run.BuildID = cmp.Or(r.Job, run.Job), cmp.Or(r.BuildID, run.BuildID)
 }
 
-// Ref names the run by its path.
-func (r *Run) Ref() Ref {
-	return Ref{Bucket: r.bucket.name(), Path: r.place.dir, Job: r.Job, BuildID: r.BuildID}
-}
-
 // Check says, without a request, whether the client may read what ref names.
 // It is nil for a reference that names no bucket.
 func (c *Client) Check(ref Ref) error {

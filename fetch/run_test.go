@@ -51,7 +51,6 @@ func newClient(t *testing.T, config Config) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(client.Close)
 	return client
 }
 
@@ -231,7 +230,7 @@ func TestRoundTrips(t *testing.T) {
 	wantRequests("resolving a path", 1)
 	mustResolve(t, client, "pull-e2e/20")
 	wantRequests("resolving JOB/BUILD_ID", 3)
-	if _, err := client.Locate(t.Context(), run.Ref()); err != nil {
+	if _, err := client.Locate(t.Context(), Ref{Bucket: DefaultBucket, Path: periodicDir}); err != nil {
 		t.Fatal(err)
 	}
 	wantRequests("locating a path", 0)

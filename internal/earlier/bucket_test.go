@@ -71,7 +71,6 @@ func newReader(t testing.TB, store earlier.Store) *earlier.Reader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(client.Close)
 	return &earlier.Reader{Client: client, Analyzer: &analyzer.Analyzer{}, Store: store}
 }
 
