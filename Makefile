@@ -6,7 +6,7 @@ DEMO_ADDR ?= 127.0.0.1:8080
 FUZZTIME ?= 2m
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build demo test lint fuzz dist clean
+.PHONY: build demo test lint fuzz bench dist clean
 
 build:
 	go build $(TAGS) -o bin/leadline ./cmd/leadline
@@ -33,6 +33,10 @@ fuzz:
 			go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$dir"; \
 		done; \
 	done
+
+# Needs ripgrep. BENCHFLAGS may add -gigabyte and -hostile.
+bench: build
+	go run $(TAGS) ./internal/bench $(BENCHFLAGS)
 
 dist:
 	.ci/dist $(PLATFORMS)
