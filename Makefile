@@ -25,12 +25,12 @@ lint:
 	go vet $(TAGS) ./...
 	golangci-lint run ./...
 
-# go test fuzzes one target at a time.
+# go test fuzzes one target at a time, and by default spends up to a minute shrinking each new input.
 fuzz:
 	@set -e; for dir in $$(go list $(TAGS) -f '{{.Dir}}' ./...); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*/\1/p' "$$dir"/*.go); do \
 			echo "== $$target"; \
-			go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$dir"; \
+			go test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x "$$dir"; \
 		done; \
 	done
 
