@@ -11,12 +11,13 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 build:
 	go build $(TAGS) -o bin/leadline ./cmd/leadline
 
-# --watch makes the service analyse the sample runs as it starts.
+# --watch analyses the sample runs, and the address is printed once there is one to see.
 demo: build
 	@rm -f bin/demo.db*
-	@echo "Open http://$(DEMO_ADDR)/ (Ctrl-C stops the demo; its log is bin/demo.log)"
 	@bin/leadline serve --listen $(DEMO_ADDR) --database bin/demo.db --bucket example-ci-logs=testdata/bucket \
-		--deck-url http://$(DEMO_ADDR) --watch . 2>bin/demo.log || { tail -n 1 bin/demo.log >&2; exit 1; }
+		--deck-url http://$(DEMO_ADDR) --watch . 2>&1 | tee bin/demo.log | { \
+		grep -q '"analysed"' || { cat bin/demo.log >&2; exit 1; }; \
+		echo "Open http://$(DEMO_ADDR)/ (Ctrl-C stops the demo; its log is bin/demo.log)"; cat >/dev/null; }
 
 test:
 	go test $(TAGS) ./...

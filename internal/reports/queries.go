@@ -168,11 +168,10 @@ func (q *Queries) Signature(ctx context.Context, signature, job string) (store.S
 }
 
 // periodEnd is when the newest stored run started, so that runs from a while ago still have a week to show.
-// A job can claim any time, so it is never later than now.
 func (q *Queries) periodEnd(ctx context.Context) (time.Time, error) {
 	newest, err := q.maker.Store.Runs(ctx, store.RunFilter{})
-	if now := time.Now(); err != nil || len(newest.Runs) == 0 || newest.Runs[0].Started.After(now) {
-		return now, err
+	if err != nil || len(newest.Runs) == 0 {
+		return time.Now(), err
 	}
 	return newest.Runs[0].Started, nil
 }
