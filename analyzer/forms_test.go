@@ -85,6 +85,7 @@ func TestSavedFormsChangeNothing(t *testing.T) {
 			continue
 		}
 		t.Run(run.name, func(t *testing.T) {
+			t.Parallel()
 			clean := diagnoseRun(t, nil, run.files)
 			for form, save := range savedForms {
 				files := maps.Clone(run.files)

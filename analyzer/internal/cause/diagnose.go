@@ -88,7 +88,7 @@ func (d *Diagnosis) resultFromLog() report.Result {
 		return report.ResultFailure
 	case log.Exit.Outcome == report.Passed:
 		return report.ResultSuccess
-	case len(d.failedTests()) > 0, len(d.in.JUnit.FailedSteps) > 0, log.Verdict.Outcome == report.Failed, firstFailed(log) != nil:
+	case len(d.failedTests()) > 0, d.bystander() != nil, len(d.in.JUnit.FailedSteps) > 0, log.Verdict.Outcome == report.Failed, firstFailed(log) != nil:
 		return report.ResultFailure
 	case d.in.LogCutShort, d.judge.fatalAfter(log, log.Verdict.Seq):
 		return ""
@@ -124,6 +124,9 @@ func (d *Diagnosis) findCases(failed bool) []*Case {
 	if len(cases) > 0 {
 		return cases
 	}
+	if test := d.bystander(); test != nil {
+		return []*Case{d.judge.testCase(test, log)}
+	}
 	c := d.judge.logCase(log, failed)
 	if len(d.in.JUnit.FailedSteps) > 0 && (c == nil || c.category == report.Unknown) {
 		if told := d.judge.runnerCase(d.in.JUnit.FailedSteps[0]); c == nil || told.category != report.Unknown {
@@ -157,14 +160,14 @@ func (d *Diagnosis) failedTests() []*fold.Test {
 		}
 	}
 	parents := parentsOf(tests)
-	tests = slices.DeleteFunc(tests, func(t *fold.Test) bool { return parents[t.Name] })
-	if len(tests) > 0 {
-		return tests
-	}
-	for _, test := range slices.Concat(d.in.Log.Failed, d.in.JUnit.Failed) {
-		if test.Ending == fold.Bystander {
-			return []*fold.Test{test}
-		}
+	return slices.DeleteFunc(tests, func(t *fold.Test) bool { return parents[t.Name] })
+}
+
+// bystander returns a test that failed only because something else did, or nil. It is a symptom when nothing better is.
+func (d *Diagnosis) bystander() *fold.Test {
+	tests := slices.Concat(d.in.Log.Failed, d.in.JUnit.Failed)
+	if i := slices.IndexFunc(tests, func(t *fold.Test) bool { return t.Ending == fold.Bystander }); i >= 0 {
+		return tests[i]
 	}
 	return nil
 }

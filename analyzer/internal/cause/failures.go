@@ -112,8 +112,9 @@ func (c *Case) failure() report.Failure {
 func (c *Case) evidence() []report.Evidence {
 	deepest := c.deepest()
 	own := deepest.Text.Quotes(deepest.Class.At, 3)
-	if mode := deepest.Text.Quote(deepest.Class.ModeAt); deepest.Class.Stated && len(own) > 0 && mode != own[0] {
-		own = slices.Insert(slices.DeleteFunc(own, func(e report.Evidence) bool { return e == mode }), 1, mode)
+	if deepest.Class.Stated && len(own) > 0 {
+		around := slices.DeleteFunc(deepest.Text.Quotes(deepest.Class.ModeAt, 4), func(e report.Evidence) bool { return e == own[0] })
+		own = append(own[:1], around...)
 	}
 	// A message that does not state the cause leaves room, among the first three quotes, for what led to it.
 	room := min(len(own), pick(!deepest.Class.Stated && (len(c.clues) > 1 || len(c.also) > 0 && c.step != testStep), 2, 3))

@@ -92,7 +92,8 @@ func lastWord(candidates []Candidate) (best Candidate, found bool) {
 	last := candidates[len(candidates)-1]
 	best = last
 	for _, c := range slices.Backward(candidates) {
-		if last.Seq-c.Seq > nearby || c.Command != last.Command && best.weight() > 1 {
+		// "go test" says that a package did not build long after the compiler said why.
+		if last.Seq-c.Seq > nearby && (last.Clue.Class.Counterpart != classify.Compiler || last.Clue.Class.Stated) || c.Command != last.Command && best.weight() > 1 {
 			break
 		}
 		if c.weight() > best.weight() || c.weight() == best.weight() && saysMore(c.Clue.Class, best.Clue.Class) {

@@ -114,6 +114,10 @@ func leakOr(text string, category report.Category) report.Category {
 // stepCase explains one step: by its loop if that was stuck, and otherwise by its last error.
 func (j Judge) stepCase(log *fold.Log, step *fold.Step, failed bool) *Case {
 	candidates := j.Candidates(beforeLogCollection(step))
+	// gotestsum saves the compiler's errors for after "[build failed]".
+	if next := slices.Index(log.Steps, step) + 1; step.Name == "go test" && next < len(log.Steps) {
+		candidates = append(candidates, j.Candidates(log.Steps[next].Errors)...)
+	}
 	if !failed {
 		candidates = slices.DeleteFunc(candidates, func(c Candidate) bool { return !isProgramError(c) })
 	}
@@ -219,7 +223,7 @@ func errorCase(step *fold.Step, last Candidate, loop *fold.Loop) *Case {
 			clue.Subject = cmp.Or(clue.Subject, blamed.Subject)
 		}
 	}
-	distance := step.LastSeq - last.Seq
+	distance := pick(step.Name == "go test", 0, step.LastSeq-last.Seq)
 	if distance > far {
 		clue.Class = classify.Class{}
 	}

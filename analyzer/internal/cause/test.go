@@ -98,7 +98,7 @@ func classOfTest(test *fold.Test, claim string) classify.Class {
 	case classify.Process:
 		doubtful = kind != "Deployment" && kind != "DaemonSet" && test.Namespace == "" && !setUp || test.Ending != fold.Asserted
 	case classify.Compiler:
-		doubtful = !setUp
+		doubtful = !setUp && test.Ending != fold.Bystander
 	case classify.Runner, classify.Host:
 		doubtful = strings.Contains(claim, " exec ") || strings.Contains(claim, "command terminated with exit code")
 	case classify.Input, classify.Machine:

@@ -15,7 +15,7 @@ var (
 	errorField = regexp.MustCompile(`\b(?:err|error)"?[=:]["<]`)
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
 	// What follows an error without being part of it.
-	trailer = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: |,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
+	trailer = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
 	opener  = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |Warning \w+ \w+ (?:\(x[^)]*\) )?\S+ )+`)
 	azure   = regexp.MustCompile(`"message": ?"`)
 )

@@ -46,6 +46,9 @@ func standsAsWord(msg []byte, start, end int) bool {
 		return true
 	}
 	// A word may end a CamelCase code, as in VpcLimitExceeded or ImportError.
+	if start > 0 && isLetter(msg[start-1]) && msg[start] >= 'a' {
+		return false // pipefail
+	}
 	for start > 0 && isLetter(msg[start-1]) {
 		start--
 	}

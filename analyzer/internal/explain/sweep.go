@@ -4,22 +4,24 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
 
 // Files that a dump holds beside its logs. They list settings and counters, in which words of trouble mean nothing.
 var notLogs = []string{"iptables", "nftables", "ip-", "netstat", "sysctls", "modules", "etchosts", "metrics", "kern.log", "cloud-init.log", "audit", "systemd.log"}
 
 // sweep spends what is left of the budget on the suspect's other logs, when those that usually tell did not.
-// It takes only a stated cause that stood to the end, from the machine itself or from a pod that nodes need.
+// It takes only a stated cause or a program's last words that stood to the end, from the machine itself or from a pod that nodes need.
 func (s *search) sweep(files []string, subject string) (cause.Clue, bool) {
 	const mostLogs = 10
 	files = where(files, func(file string) bool {
 		base := path.Base(file)
-		return !slices.Contains(s.opened, file) && (strings.HasSuffix(base, ".log") || strings.HasSuffix(base, ".txt")) &&
+		return !superseded(file, files) && !slices.Contains(s.opened, file) && (strings.HasSuffix(base, ".log") || strings.HasSuffix(base, ".txt")) &&
 			!slices.ContainsFunc(notLogs, func(prefix string) bool { return strings.HasPrefix(base, prefix) }) && partOfLog(file) <= classify.PodNetwork
 	})
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(partOfLog(a), partOfLog(b)) })
@@ -32,9 +34,15 @@ func (s *search) sweep(files []string, subject string) (cause.Clue, bool) {
 		}
 		return subject
 	}
-	clue, found := bestReason(logs, whose, func(c cause.Candidate) bool { return isStated(c) && !isAboutAddon(c) })
+	clue, found := bestReason(logs, whose, func(c cause.Candidate) bool { return (isStated(c) || c.Level == logline.Fatal) && !isAboutAddon(c) })
 	clue.Loose = true
 	return onMachine(clue, ""), found
+}
+
+// superseded reports whether a log is of a container that was started again, so that its last error may be over.
+func superseded(file string, files []string) bool {
+	restart, err := strconv.Atoi(strings.TrimSuffix(path.Base(file), ".log"))
+	return strings.Contains(path.Base(file), "previous") || err == nil && slices.Contains(files, path.Join(path.Dir(file), strconv.Itoa(restart+1)+".log"))
 }
 
 // partOfLog ranks a machine's own logs with the static pods, before any other pod's.

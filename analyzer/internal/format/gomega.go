@@ -119,7 +119,8 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 	}
 	said := test.Message.Text
 	if strings.Contains(said, "failed on Ginkgo parallel process") || strings.Contains(said, "Interrupted by Other Ginkgo Process") ||
-		strings.Contains(said, "BeforeSuite on Node 1 failed") || strings.Contains(said, "Unable to run conformance tests") {
+		strings.Contains(said, "BeforeSuite on Node 1 failed") || strings.Contains(said, "Unable to run conformance tests") ||
+		strings.HasSuffix(said, "[build failed]") || strings.HasSuffix(said, "[setup failed]") {
 		test.Ending = fold.Bystander
 	}
 }

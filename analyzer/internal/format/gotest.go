@@ -27,6 +27,7 @@ type goTest struct {
 	current *goTestRun
 	// crash holds the first lines of a panic or a data race, which the runtime prints without a test's name.
 	crash    []logline.Line
+	crashSeq int
 	timedOut bool
 }
 
@@ -74,7 +75,9 @@ func (g *goTest) readMarker(rec *logline.Record) bool {
 		}
 	case "FAIL:":
 		if rec.Starts("===") { // gotestsum puts the package first
-			name = firstField(rest)
+			if name = firstField(rest); starts(name, "(") {
+				break // the package as a whole
+			}
 		}
 		g.current = g.named(name)
 		g.current.failed, g.current.result, g.current.seq = !wrapsSuite, rec.Keep(g.job.Artifact), rec.Seq
@@ -110,7 +113,6 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 			g.job.Conclude(report.Passed, rec)
 		}
 	case string(rec.Msg) == "FAIL":
-		g.current = nil
 	case string(verdict) == "FAIL" && starts(detail, "["):
 		g.job.Conclude(report.Failed, rec)
 		if step := g.job.Step(); step.Kind == fold.Script {
@@ -135,9 +137,12 @@ func (g *goTest) readOutput(rec *logline.Record) {
 	switch {
 	case rec.Starts("panic: ") && rec.Indent == 0, rec.Starts("fatal error: "), rec.Starts("WARNING: DATA RACE"):
 		if g.crash == nil || rec.Starts("panic: test timed out") {
-			g.crash, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Starts("panic: test timed out")
+			g.crash, g.crashSeq, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Seq, rec.Starts("panic: test timed out")
+			if _, running, found := cut(rec.Msg, "running tests: "); found { // in a paste
+				g.current = g.named(firstField(running))
+			}
 		}
-	case g.crash != nil && len(g.crash) < crashLines && rec.Line-g.crash[0].Number < crashLines:
+	case g.crash != nil && len(g.crash) < crashLines && rec.Seq-g.crashSeq < crashLines && !rec.Pasted:
 		g.crash = append(g.crash, rec.Keep(g.job.Artifact))
 		if name := firstField(rec.Msg); g.timedOut && starts(name, "Test") {
 			g.current = g.named(name) // from the list under "running tests:"

@@ -1,6 +1,9 @@
 package logline
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // Text copied from a web page has spaces where its newlines were. The lines are
 // recovered by looking, at each word, for something that programs print only at
@@ -51,11 +54,12 @@ var (
 		"reattempting deletion ", "dependencies, will retry ", "resources deletion ", "Validation Failed ", "can run ",
 		"0 Skipped ", "Suite Passed ", "Suite Failed ", "(ignored) ", "+ true ",
 	)
-	// Words that follow these belong to the same line, whatever they look like.
-	joiners = []string{
-		":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&",
-		"fatal", "Example", "Unexpected", "unexpected", "api", "runtime", "rpc", "internal", "syntax", "an", "with", "following", "server",
-		"validation", "returned", "got", "last", "parse", "non-nil", "Reconciler", "Expected", "Panicked", "Class",
+	// Whatever follows one of these belongs to the same line.
+	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "Class"}
+	// After one of these, "error:" goes on with a sentence.
+	errorJoiners = []string{
+		"fatal", "Example", "Unexpected", "unexpected", "Expected", "api", "runtime", "rpc", "internal", "syntax", "an", "with", "following",
+		"server", "validation", "returned", "got", "last", "original", "parse", "Reconciler",
 	}
 )
 
@@ -166,7 +170,7 @@ func pastedLineEnd(text []byte) int {
 		if n := lineStarts.match(text[at:], len(word)); n > 0 {
 			if previous == nil {
 				protected = at + n
-			} else if at >= protected && !joins(previous) {
+			} else if at >= protected && !joins(previous, word) {
 				return at
 			}
 		}
@@ -178,11 +182,10 @@ func pastedLineEnd(text []byte) int {
 	return len(text)
 }
 
-func joins(word []byte) bool {
-	for _, joiner := range joiners {
-		if string(word) == joiner {
-			return true
-		}
+// joins reports whether next goes on with the line of word, although it looks like the start of another.
+func joins(word, next []byte) bool {
+	if slices.Contains(joiners, string(word)) || string(next) == "error:" && slices.Contains(errorJoiners, string(word)) {
+		return true
 	}
 	return word[len(word)-1] == ':' && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
 }
