@@ -31,13 +31,13 @@ type mainFile struct {
 
 // readFile reads a log or JUnit XML in one pass. onError, if not nil, sees a log's error-looking records.
 func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logline.Record)) (mainFile, error) {
-	const sniffed = 4 << 10
+	const sniffed, buffered = 4 << 10, 128 << 10
 	file, err := artifact.Open(ctx, folder, name, maxLogBytes)
 	if err != nil {
 		return mainFile{}, err
 	}
 	defer func() { _ = file.Close() }()
-	input := bufio.NewReaderSize(file, sniffed)
+	input := bufio.NewReaderSize(file, buffered)
 	start, err := input.Peek(sniffed)
 	if err != nil && !errors.Is(err, io.EOF) && !artifact.IsFlaw(err) {
 		return mainFile{}, err

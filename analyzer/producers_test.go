@@ -103,6 +103,8 @@ func TestRealGoTest(t *testing.T) {
 	}
 }
 
+var passedSuiteNode = regexp.MustCompile(`<testcase name="\[\w+Suite\][^>]* status="passed"`)
+
 // checkEveryForm analyses the log alone, the JUnit file alone, and both.
 func (s scenario) checkEveryForm(t *testing.T, log, junitPath string) {
 	t.Helper()
@@ -117,7 +119,13 @@ func (s scenario) checkEveryForm(t *testing.T, log, junitPath string) {
 		"junit": {junitName: junitFile},
 		"both":  {analyzer.BuildLog: logFile, junitName: junitFile},
 	} {
-		t.Run(name, func(t *testing.T) { s.check(t, run) })
+		counted := s
+		if name != "log" && s.tests != nil {
+			// JUnit, like Spyglass, counts each run of a suite's own nodes as a test.
+			counted.tests = new(*s.tests)
+			counted.tests.Passed += len(passedSuiteNode.FindAll(junit, -1))
+		}
+		t.Run(name, func(t *testing.T) { counted.check(t, run) })
 	}
 }
 

@@ -54,8 +54,7 @@ func levelOf(rec *logline.Record) (level logline.Level, headed bool) {
 	if rec.Level != logline.Plain {
 		return rec.Level, true
 	}
-	word, _ := logline.Field(rec.Msg)
-	switch string(word) {
+	switch string(rec.Word) {
 	case "Error:", "error:", "ERROR:", "fatal:", "FATAL:", "panic:", "fatal":
 		return logline.Fatal, true
 	case "E:", "Error", "ERROR", "[ERROR]", "FAIL:", "curl:":

@@ -98,7 +98,7 @@ func isDetail(rec *logline.Record) bool {
 	if last := rec.Msg[len(rec.Msg)-1]; last == ',' || last == '{' {
 		return true
 	}
-	word, rest := logline.Field(rec.Msg)
+	word, rest := rec.Word, rec.Rest
 	return rec.Indent > 0 && (len(rest) == 0 || word[len(word)-1] == ':' && string(word) != "INFO:" && word[max(len(word)-2, 0)]-'0' >= 10)
 }
 

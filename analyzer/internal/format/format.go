@@ -3,6 +3,9 @@
 package format
 
 import (
+	"math/bits"
+	"strings"
+
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -19,43 +22,63 @@ type reader interface {
 type Job struct {
 	*fold.Builder
 	readers []reader
-	ginkgo  *ginkgo
-	goTest  *goTest
-	events  *kubectlEvents
+	// wanted has, for each byte, a bit for each reader that wants the records which start with it.
+	wanted [256]uint32
+	ginkgo *ginkgo
+	goTest *goTest
+	events *kubectlEvents
 	polling
 	// strict means that the step's program ends with its first "Error:" line.
 	strict bool
 	briefs map[uint64][]byte
 }
 
-// NewJob starts reading an artifact.
-func NewJob(artifact string) *Job {
+// anything stands for the first bytes of a reader that may want any record.
+const anything = ""
+
+// use adds a reader for the records that start with one of the given bytes.
+func (j *Job) use(r reader, firstBytes string) {
+	for first := range j.wanted {
+		if firstBytes == anything || strings.IndexByte(firstBytes, byte(first)) >= 0 {
+			j.wanted[first] |= 1 << len(j.readers)
+		}
+	}
+	j.readers = append(j.readers, r)
+}
+
+func newJob(artifact string) *Job {
 	j := &Job{Builder: fold.NewBuilder(artifact, nameRepeat)}
 	j.ginkgo, j.goTest, j.events = &ginkgo{job: j}, &goTest{job: j}, &kubectlEvents{job: j}
-	j.readers = []reader{
-		&entrypoint{job: j},
-		j.ginkgo,
-		j.goTest,
-		&kopsValidate{job: j},
-		&kopsRollingUpdate{job: j},
-		&kopsTasks{job: j},
-		&kopsDelete{job: j},
-		&clusterctl{job: j},
-		&kind{job: j},
-		j.events,
-		&kubectlTable{job: j},
-		&verifyScripts{job: j},
-		&kubetest{job: j},
-		&shell{job: j},
-	}
+	return j
+}
+
+// NewJob starts reading a job's log.
+func NewJob(artifact string) *Job {
+	j := newJob(artifact)
+	j.use(&entrypoint{job: j}, anything)
+	j.use(j.ginkgo, anything)
+	j.use(j.goTest, anything)
+	j.use(&kopsValidate{job: j}, anything)
+	j.use(&kopsRollingUpdate{job: j}, "CERSWcdefm")
+	j.use(&kopsTasks{job: j}, "CENTe")
+	j.use(&kopsDelete{job: j}, anything)
+	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
+	j.use(&kind{job: j}, "CDES✓")
+	j.use(j.events, anything)
+	j.use(&kubectlTable{job: j}, anything)
+	j.use(&verifyScripts{job: j}, "FSV")
+	j.use(&kubetest{job: j}, "/.$+⚙CERckmp")
+	j.use(&shell{job: j}, anything)
 	return j
 }
 
 // NewComponent starts reading the log of one program on a cluster. It has no
 // steps, and the commands and tests that it mentions are not the job's.
 func NewComponent(artifact string) *Job {
-	j := NewJob(artifact)
-	j.readers = []reader{&kopsTasks{job: j}, &boot{job: j}, j.events}
+	j := newJob(artifact)
+	j.use(&kopsTasks{job: j}, "CENTe")
+	j.use(&boot{job: j}, "=TYs")
+	j.use(j.events, anything)
 	return j
 }
 
@@ -65,10 +88,8 @@ func (j *Job) Read(rec *logline.Record) {
 	if len(rec.Msg) == 0 {
 		j.ginkgo.blank(rec)
 	} else {
-		for _, r := range j.readers {
-			if use = r.read(rec); use != fold.Unread {
-				break
-			}
+		for wanted := j.wanted[rec.Msg[0]]; wanted != 0 && use == fold.Unread; wanted &= wanted - 1 {
+			use = j.readers[bits.TrailingZeros32(wanted)].read(rec)
 		}
 	}
 	j.Observe(rec, use)

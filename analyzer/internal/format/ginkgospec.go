@@ -106,7 +106,7 @@ func (s *spec) readHeader(rec *logline.Record) {
 	if s.headed {
 		s.endBlock(rec.Seq)
 	}
-	s.headed, s.part, s.message = true, inTimeline, message{}
+	s.headed, s.part = true, inTimeline // with -vv, the timeline has given the message, and the block does not repeat it
 	for _, e := range endings {
 		if has(rec.Msg, e.v2) || has(rec.Msg, e.v1) {
 			s.failed, s.ending, s.part = true, e.ending, inTitle
@@ -174,8 +174,11 @@ func (s *spec) readBody(rec *logline.Record, inSuite bool) fold.Use {
 	case s.part == beforeMessage:
 	case rec.Msg[0] == '[':
 		ending, _, stated := cutState(rec.Msg)
-		if !stated || s.headed {
+		if !stated || s.headed || s.message.complete && inSuite {
 			return fold.Unread
+		}
+		if s.message.complete {
+			s.endBlock(rec.Seq) // another message in the same paste
 		}
 		s.ending = ending
 	case !inSuite && !s.job.goTest.active() && opensGomega(rec):

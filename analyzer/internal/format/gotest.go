@@ -103,8 +103,8 @@ func (g *goTest) named(name []byte) *goTestRun {
 
 // readPackage reads "ok  	example.org/pkg	0.1s" and "FAIL	example.org/pkg [build failed]".
 func (g *goTest) readPackage(rec *logline.Record) fold.Use {
-	verdict, rest := logline.Field(rec.Msg)
-	name, detail := logline.Field(rest)
+	verdict := rec.Word
+	name, detail := logline.Field(rec.Rest)
 	timed := len(detail) > 0 && (isDigit(detail[0]) || starts(detail, "(cached)"))
 	switch {
 	case string(verdict) == "ok" && timed, string(rec.Msg) == "PASS":

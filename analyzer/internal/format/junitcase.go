@@ -46,7 +46,7 @@ func records(lines []junit.Line) []*logline.Record {
 }
 
 func readSpecCase(artifact string, c junit.Case, body []*logline.Record) *fold.Test {
-	job := NewJob(artifact)
+	job := newJob(artifact)
 	s := &spec{job: job}
 	for _, rec := range records(c.Output) {
 		// The timeline holds the whole message where a log has only "[FAILED] in [It]".

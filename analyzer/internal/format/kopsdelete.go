@@ -76,15 +76,16 @@ func (d *kopsDelete) succeed(rec *logline.Record) {
 	if j.polls(deleteLoop) && !d.listing {
 		j.round = fold.Round{Label: "all deleted"}
 	}
+	d.listing = false
 	j.pass()
 	j.begin("aftermath", fold.Aftermath)
 }
 
 func (d *kopsDelete) resource(rec *logline.Record) fold.Use {
-	if !d.job.polls(deleteLoop) && !ends(rec.Msg, "ok") && !ends(rec.Msg, "retry") && !has(rec.Msg[:min(len(rec.Msg), 400)], "error deleting resources") {
+	id, said := rec.Word, rec.Rest
+	if !d.listing && string(said) != "ok" && !starts(said, "still has") && !starts(said, "error deleting") {
 		return fold.Unread
 	}
-	id, said := logline.Field(rec.Msg)
 	if !d.identify(id) {
 		return fold.Unread
 	}

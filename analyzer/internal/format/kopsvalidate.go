@@ -148,13 +148,12 @@ func isReadiness(text []byte) bool {
 
 // readRow reads: Pod  kube-system/coredns-5d4-mrggv  system-cluster-critical pod "coredns-5d4-mrggv" is pending
 func (v *kopsValidate) readRow(rec *logline.Record) bool {
-	kind, rest := logline.Field(rec.Msg)
-	switch string(kind) {
+	switch string(rec.Word) {
 	case "Pod", "Node", "Machine", "InstanceGroup", "ComponentStatus":
 	default:
 		return false
 	}
-	name, message := logline.Field(rest)
+	name, message := logline.Field(rec.Rest)
 	namespace, _, _ := cut(name, "/")
 	if !v.row.parse(message, namespace) {
 		return false

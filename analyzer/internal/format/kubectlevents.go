@@ -99,8 +99,8 @@ func (e *kubectlEvents) containerReason(rec *logline.Record) fold.Use {
 }
 
 func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
-	eventType, rest := logline.Field(rec.Msg)
-	reason, rest := logline.Field(rest)
+	eventType := rec.Word
+	reason, rest := logline.Field(rec.Rest)
 	age, isAge := parseAge(firstField(rest))
 	if !isAge || string(eventType) != "Warning" && string(eventType) != "Normal" {
 		return fold.Unread
@@ -109,7 +109,7 @@ func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
 }
 
 func (e *kubectlEvents) listedEvent(rec *logline.Record) fold.Use {
-	first, rest := logline.Field(rec.Msg)
+	first, rest := rec.Word, rec.Rest
 	var namespace []byte
 	if !isDigit(first[0]) {
 		if len(rest) == 0 || !isDigit(rest[0]) {

@@ -42,7 +42,7 @@ func (t *kubectlTable) read(rec *logline.Record) fold.Use {
 		j.round = fold.Round{Time: rec.Time}
 		return fold.Spent
 	}
-	status, healthy := t.parse(rec.Msg)
+	status, healthy := t.parse(rec)
 	if status == nil {
 		return fold.Unread
 	}
@@ -92,12 +92,12 @@ func (t *kubectlTable) row(rec *logline.Record, status []byte, healthy bool) {
 }
 
 // parse sets the subject and returns the status of a pod's or a node's row, or nil for any other line.
-func (t *kubectlTable) parse(msg []byte) (status []byte, healthy bool) {
-	if msg[0] < 'a' && !isDigit(msg[0]) {
+func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) {
+	name := rec.Word
+	if name[0] < 'a' && !isDigit(name[0]) {
 		return nil, false
 	}
-	name, rest := logline.Field(msg)
-	second, rest := logline.Field(rest)
+	second, rest := logline.Field(rec.Rest)
 	if starts(second, "NotReady") || starts(second, "Ready") {
 		t.subject = append(append(t.subject[:0], "Node/"...), name...)
 		if !has(rest, " v1.") && !has(rest, "\tv1.") {

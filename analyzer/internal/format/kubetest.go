@@ -21,8 +21,8 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 	case '/', '.', 'k', '$', '+', "⚙"[0]:
 		return k.command(rec)
 	case 'p', 'm':
-		if source, said := logline.Field(rec.Msg); sourcePosition(source) == 1 {
-			return k.oldRunner(rec, said)
+		if ends(rec.Word, ":") && sourcePosition(rec.Word) == 1 {
+			return k.oldRunner(rec, rec.Rest)
 		}
 	case 'E':
 		if rec.Starts("Error: ") && k.job.strict {
@@ -64,7 +64,7 @@ func (k *kubetest) programError(rec *logline.Record) fold.Use {
 }
 
 func (k *kubetest) command(rec *logline.Record) fold.Use {
-	program, arguments := logline.Field(rec.Msg)
+	program, arguments := rec.Word, rec.Rest
 	byRunner := starts(program, "⚙")
 	if byRunner || string(program) == "+" || string(program) == "$" {
 		program, arguments = logline.Field(arguments)

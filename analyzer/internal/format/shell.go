@@ -22,7 +22,7 @@ func (s *shell) read(rec *logline.Record) fold.Use {
 		if rec.Starts("go: downloading ") {
 			return fold.Spent
 		}
-		if program := firstField(rec.Msg); has(program, "make") && starts(rec.Msg[len(program):], " *** ") {
+		if starts(rec.Rest, "*** ") && has(rec.Word, "make") {
 			return s.makeError(rec)
 		}
 	case 'C':
@@ -35,7 +35,7 @@ func (s *shell) read(rec *logline.Record) fold.Use {
 			return s.exit(rec, code)
 		}
 	}
-	if rec.Level == logline.Plain && sourcePosition(firstField(rec.Msg)) == 2 {
+	if rec.Level == logline.Plain && len(rec.Word) > len("a.go:1:1") && ends(rec.Word, ":") && sourcePosition(rec.Word) == 2 {
 		return fold.Erred // a compiler's or a linter's
 	}
 	return fold.Unread

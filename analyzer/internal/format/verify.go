@@ -23,12 +23,11 @@ func (v *verifyScripts) read(rec *logline.Record) fold.Use {
 	if !rec.Starts("FAILED") && !rec.Starts("SUCCESS") {
 		return fold.Unread
 	}
-	verdict, rest := logline.Field(rec.Msg)
-	script := firstField(rest)
+	script := firstField(rec.Rest)
 	if !has(script, "verify-") {
 		return fold.Unread
 	}
-	if string(verdict) == "FAILED" {
+	if string(rec.Word) == "FAILED" {
 		message := logline.Join(rec.Keep(v.job.Artifact))
 		v.job.AddFailed(&fold.Test{
 			Name: string(baseName(script)), Runner: fold.Verify, Message: message, Claim: len(message.Text),

@@ -14,6 +14,7 @@ func (r *Record) parse(text []byte) {
 	r.Text, r.Level, r.Time, r.Stream = text, Plain, 0, 0
 	rest := r.takeHeaders(text)
 	r.Msg = trimRight(rest)
+	r.Word, r.Rest = Field(r.Msg)
 	if len(r.Msg) > 0 && r.Level == Plain {
 		r.readStructured()
 	}

@@ -88,8 +88,8 @@ func index(shapes ...string) *shapeIndex {
 }
 
 // match returns the length of the first shape that starts text, or 0.
-// The first word is wordEnd bytes long.
-func (x *shapeIndex) match(text []byte, wordEnd int) int {
+// wild says whether the shapes that start with any word are worth trying.
+func (x *shapeIndex) match(text []byte, wild bool) int {
 	for _, shape := range x.byFirst[text[0]] {
 		if len(text) > 1 && shape[1] > '0' && shape[0] != '0' && shape[1] != text[1] {
 			continue
@@ -98,7 +98,7 @@ func (x *shapeIndex) match(text []byte, wordEnd int) int {
 			return n
 		}
 	}
-	if !mayStartWild(text, wordEnd) {
+	if !wild {
 		return 0
 	}
 	for _, shape := range x.wild {
@@ -109,12 +109,15 @@ func (x *shapeIndex) match(text []byte, wordEnd int) int {
 	return 0
 }
 
-// mayStartWild spares most words the wild shapes, which all need a colon in
-// the first word, or else a count or "status:" as the second.
-func mayStartWild(text []byte, wordEnd int) bool {
-	next := trimLeft(text[wordEnd:])
-	return len(next) > 2 && (next[1] == '/' || next[0] == 's' && hasPrefix(next, "status:")) ||
-		bytes.IndexByte(text[:wordEnd], ':') > 0
+// mayStartWild spares most words the wild shapes, each of which needs one of these marks.
+func mayStartWild(word, next []byte) bool {
+	if last := word[len(word)-1]; last == ':' || isDigit(last) && bytes.Contains(word[max(len(word)-len(".go:00000"), 0):], []byte(".go:")) {
+		return true
+	}
+	if len(next) < len("0/1") {
+		return false
+	}
+	return next[1] == '/' || hasPrefix(next, "status:") || hasPrefix(next, "ok ") || hasPrefix(next, "still has") || hasPrefix(next, "error deleting")
 }
 
 func matchShape(text []byte, shape string) int {
@@ -146,13 +149,11 @@ func skipWord(text []byte, at int, remaining string) int {
 	for literal < len(remaining) && remaining[literal] != ' ' && remaining[literal] != '0' && remaining[literal] != '*' {
 		literal++
 	}
-	for at < len(text) && !isSpace(text[at]) {
-		if literal > 0 && text[at] == remaining[0] && hasPrefix(text[at:], remaining[:literal]) {
-			break
-		}
-		at++
+	word := text[at : at+fieldEnd(text[at:])]
+	if found := bytes.Index(word, []byte(remaining[:literal])); literal > 0 && found >= 0 {
+		return at + found
 	}
-	return at
+	return at + len(word)
 }
 
 // pastedLineEnd returns the length of the first original line in text.
@@ -164,17 +165,18 @@ func pastedLineEnd(text []byte) int {
 	var previous []byte
 	for at < len(text) {
 		word, rest := Field(text[at:])
+		wild := mayStartWild(word, rest)
 		if startsHeader(text[at:]) && previous != nil && !leadsToTime(previous) {
 			return at
 		}
-		if n := lineStarts.match(text[at:], len(word)); n > 0 {
+		if n := lineStarts.match(text[at:], wild); n > 0 {
 			if previous == nil {
 				protected = at + n
 			} else if at >= protected && !joins(previous, word) {
 				return at
 			}
 		}
-		if n := lineEnds.match(text[at:], len(word)); n > 0 && !hasPrefix(text[at+n:], "@ ") {
+		if n := lineEnds.match(text[at:], wild); n > 0 && !hasPrefix(text[at+n:], "@ ") {
 			return at + n
 		}
 		previous, at = word, len(text)-len(rest)

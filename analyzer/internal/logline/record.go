@@ -2,6 +2,11 @@
 // was saved in, and reduces a record to the template that it shares with its repeats.
 package logline
 
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
 // Level is the severity that a line's own header gives it.
 type Level uint8
 
@@ -23,6 +28,8 @@ type Record struct {
 	Text []byte
 	// Msg is Text without time stamps, headers and surrounding space.
 	Msg []byte
+	// Word is Msg's first field, and Rest the fields after it.
+	Word, Rest []byte
 	// Indent is the width of the space before Msg. A paste has none.
 	Indent int
 	Level  Level
@@ -51,11 +58,25 @@ func hasPrefix(text []byte, prefix string) bool {
 // Field splits text at its first run of space. Readers take fields rather than
 // columns, because saving and pasting change tabs and padding.
 func Field(text []byte) (field, rest []byte) {
+	end := fieldEnd(text)
+	return text[:end], trimLeft(text[end:])
+}
+
+// fieldEnd passes over eight bytes at a time while none is below '!', since fields are often long paths and addresses.
+func fieldEnd(text []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	end := 0
+	for ; end+8 <= len(text); end += 8 {
+		eight := binary.LittleEndian.Uint64(text[end:])
+		if low := (eight - '!'*ones) &^ eight & highs; low != 0 {
+			end += bits.TrailingZeros64(low) / 8
+			break
+		}
+	}
 	for end < len(text) && !isSpace(text[end]) {
 		end++
 	}
-	return text[:end], trimLeft(text[end:])
+	return end
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
