@@ -33,7 +33,7 @@ func TestDamagedJUnitIsNoPass(t *testing.T) {
 	for name, xml := range map[string]string{
 		"empty":              "",
 		"blank":              "\n",
-		"cut in a case":      passingJUnit[:strings.Index(passingJUnit, "closes")],
+		"cut in a case":      strings.TrimSuffix(passingJUnit, `ses"/></testsuite>`),
 		"cut between cases":  strings.TrimSuffix(passingJUnit, "</testsuite>"),
 		"an error page":      "<html><body>Bad Gateway</body></html>",
 		"cut in its failure": strings.TrimSuffix(passingJUnit, "/></testsuite>") + "><failure>the \x1b[31mtill",
@@ -48,6 +48,15 @@ func TestDamagedJUnitIsNoPass(t *testing.T) {
 		}
 		if rep := runtest.AnalyzeLog(t, xml); rep.Category == report.None {
 			t.Errorf("%s, as the only file: %s", name, rep.Summary)
+		}
+	}
+}
+
+func TestFailedCaseWithNoWordsIsStillAFailure(t *testing.T) {
+	for _, testCase := range []string{`<testcase><failure/></testcase>`, `<testcase name=" "><error message=""> </error></testcase>`} {
+		rep := runtest.Analyze(t, runtest.Files{junitArtifact: "<testsuite>" + testCase + "</testsuite>"})
+		if rep.Run.Result != report.ResultFailure || rep.Tests.Failed != 1 {
+			t.Errorf("%s: got %s and %+v", testCase, rep.Run.Result, rep.Tests)
 		}
 	}
 }

@@ -48,6 +48,7 @@ func FuzzReadCase(f *testing.F) {
 		f.Add("TestA", "verify", log, "")
 		f.Add("[It] works", "e2e", "[FAILED] "+runtest.DeploymentDump+"\nIn [It] at: a.go:3", log)
 	}
+	f.Add("", "", "", "")
 	f.Fuzz(func(t *testing.T, name, class, body, output string) {
 		last := 1
 		number := func(text string) (lines []junit.Line) {

@@ -22,6 +22,9 @@ func ReadCase(artifact string, c junit.Case) *fold.Test {
 	if len(body) == 0 {
 		body = records([]junit.Line{{Number: c.Line, Text: c.Name}})
 	}
+	if len(body) == 0 {
+		return &fold.Test{}
+	}
 	_, _, stated := cutState(body[0].Msg)
 	text, located := withoutLocation(body[0].Msg)
 	switch {
