@@ -15,6 +15,7 @@ func FuzzOf(f *testing.F) {
 		f.Add(c.text, 0)
 	}
 	f.Add(`"Reconciler error" err="failed calling webhook \"a.b\": EOF" controller="machine" name="m"`, 30)
+	f.Add("-"+strings.Repeat("Error", 40), 0)
 	f.Fuzz(func(t *testing.T, text string, at int) {
 		for _, class := range []classify.Class{classify.Of(text), classify.OfCloudCall(text)} {
 			if class.At < 0 || class.At > len(text) || class.Known() && !slices.Contains(report.Categories(), class.Category) {

@@ -49,7 +49,8 @@ func standsAsWord(msg []byte, start, end int) bool {
 	if start > 0 && isLetter(msg[start-1]) && msg[start] >= 'a' {
 		return false // pipefail
 	}
-	for start > 0 && isLetter(msg[start-1]) {
+	const longestCode = 64
+	for earliest := max(start-longestCode, 0); start > earliest && isLetter(msg[start-1]); {
 		start--
 	}
 	for end < len(msg) && msg[end] >= 'a' && msg[end] <= 'z' {
