@@ -51,10 +51,10 @@ func stuckAgent() runtest.Files {
 	return runtest.FailedRun(runtest.StuckValidation(runtest.PodRow("cilium-x7k2p", "not ready (cilium-agent)")))
 }
 
-// agentSays is ten minutes of a pod's log, which fails from one second to another.
-func agentSays(from, to int) string {
+// agentFailsUntil is ten minutes of a pod's log.
+func agentFailsUntil(second int) string {
 	return runtest.Repeat(60, func(i int) string {
-		if at := 10 * i; at >= from && at <= to {
+		if at := 10 * i; at <= second {
 			return runtest.Klog('E', at, "allocating addresses: "+limit)
 		}
 		return runtest.Klog('I', 10*i, "endpoints are in sync")
@@ -77,9 +77,9 @@ func TestOnlyStandingErrorsOfTheSuspectAreEvidence(t *testing.T) {
 		{"the error of a spec with a longer name", spec().With(controllerLog, reconciling("ours-a12", 0, 2*gaveUp)), report.ControlPlane, ""},
 		{"an error that had stopped", spec().With(controllerLog, reconciling("ours-a1", 0, 120)), report.ControlPlane, ""},
 		{"an error after the wait gave up", spec().With(controllerLog, reconciling("ours-a1", gaveUp+120, 2*gaveUp)), report.ControlPlane, ""},
-		{"the pod's error", stuckAgent().With(agentLog, agentSays(0, 600)), report.CloudCapacity, agentLog},
-		{"the pod's error at its start", stuckAgent().With(agentLog, agentSays(0, 40)), report.Networking, ""},
-		{"another pod's error", stuckAgent().With("artifacts/cluster-info/kube-system/ebs-csi-node-b9q4z/plugin.log", agentSays(0, 600)), report.Networking, ""},
+		{"the pod's error", stuckAgent().With(agentLog, agentFailsUntil(600)), report.CloudCapacity, agentLog},
+		{"the pod's error at its start", stuckAgent().With(agentLog, agentFailsUntil(40)), report.Networking, ""},
+		{"another pod's error", stuckAgent().With("artifacts/cluster-info/kube-system/ebs-csi-node-b9q4z/plugin.log", agentFailsUntil(600)), report.Networking, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := runtest.Cause(t, runtest.Analyze(t, c.run))

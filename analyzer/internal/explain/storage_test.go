@@ -80,9 +80,9 @@ func (b *breaking) Read(p []byte) (int, error) {
 
 func TestAnyStorageErrorFailsTheAnalysis(t *testing.T) {
 	for name, run := range map[string]runtest.Files{
-		"kops": stuckAgent().With(agentLog, agentSays(0, 600)).With(podsDump, "kind: PodList\nitems: []\n").With("artifacts/control-plane-a-x1/kubelet.log", agentSays(0, 0)),
+		"kops": stuckAgent().With(agentLog, agentFailsUntil(600)).With(podsDump, "kind: PodList\nitems: []\n").With("artifacts/control-plane-a-x1/kubelet.log", agentFailsUntil(0)),
 		"Cluster API": runtest.FailedRun(stalledSpec("ours-a1")).With(machineDump("ours-a1"), machine("ours-a1", "Waiting for the instance")).
-			With(controllerLog, reconciling("ours-a1", 0, 0)).With("artifacts/clusters/ours-a1-c/machines/ours-a1-c-control-plane-x7k2p/kubelet.log", agentSays(0, 600)),
+			With(controllerLog, reconciling("ours-a1", 0, 0)).With("artifacts/clusters/ours-a1-c/machines/ours-a1-c-control-plane-x7k2p/kubelet.log", agentFailsUntil(600)),
 	} {
 		run.With("artifacts/junit_01.xml", `<testsuite><testcase name="a"/></testsuite>`)
 		sound := &bucket{files: run.FS()}
@@ -103,7 +103,7 @@ func TestAnyStorageErrorFailsTheAnalysis(t *testing.T) {
 
 func TestThousandsOfArtifactsCostFewRequests(t *testing.T) {
 	const mostRequests = 60
-	kops, specs := stuckAgent().With(agentLog, agentSays(0, 600)), runtest.FailedRun("")
+	kops, specs := stuckAgent().With(agentLog, agentFailsUntil(600)), runtest.FailedRun("")
 	for i := range 500 {
 		namespace := fmt.Sprintf("spec-%03dx", i/50)
 		for _, log := range []string{"kubelet.log", "containerd.log", "journal.log", "etcd.log"} {
