@@ -201,7 +201,7 @@ func (n node) conditions() []Condition {
 		for c := range holder.at("conditions").items {
 			conditions = append(conditions, Condition{
 				Type: c.at("type").str(), Status: c.at("status").status(), Reason: c.at("reason").str(), Severity: c.at("severity").str(),
-				Message: c.at("message").text(), Line: cmp.Or(c.at("reason").line(), c.at("type").line(), c.line()), Since: c.at("lastTransitionTime").time(),
+				Message: c.at("message").text(), Line: cmp.Or(c.at("reason").text().Line, c.at("type").line(), c.line()), Since: c.at("lastTransitionTime").time(),
 			})
 		}
 	}
