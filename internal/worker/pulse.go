@@ -103,6 +103,8 @@ func (w *Worker) takeOver(ctx context.Context, dead string) error {
 
 // Measure brings the queue's metrics up to date.
 func (w *Worker) Measure(ctx context.Context) error {
+	w.measuring.Lock()
+	defer w.measuring.Unlock()
 	backlogs, err := w.Store.Backlogs(ctx)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"regexp"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -65,6 +66,8 @@ type Worker struct {
 	config Config
 	*reports.Maker
 	queue *river.Client[*sql.Tx]
+	// measuring keeps an older count of the queue from overwriting a newer one.
+	measuring sync.Mutex
 	// backlog is the number of unfinished tasks at the last count.
 	backlog atomic.Int64
 	// lastIntake is when an event last came, or nil.
