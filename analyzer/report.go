@@ -46,6 +46,9 @@ func (r *reading) report(diagnosis *cause.Diagnosis) *report.Report {
 		Schema: report.Schema, Run: r.prow.Run, Failures: diagnosis.Failures(), Tests: sumJUnit(r.allJUnit()).Counts,
 		Steps: diagnosis.Steps(), Loops: []report.Loop{}, Notes: r.notes(),
 	}
+	if diagnosis.Result == report.ResultRunning {
+		rep.Notes = slices.DeleteFunc(rep.Notes, func(n report.Note) bool { return n.Kind == report.Missing })
+	}
 	rep.Run.Result, rep.Noise = diagnosis.Result, diagnosis.Noise(rep.Failures)
 	if log := r.main.log; log != nil {
 		rep.Tests = cmp.Or(rep.Tests, log.Counts)

@@ -110,10 +110,11 @@ type Trail struct {
 
 // Deepen takes in what following the case's lead found.
 func (c *Case) Deepen(trail Trail) {
-	c.pointers = append(c.pointers, trail.Pointers...)
 	if len(trail.Clues) == 0 {
+		c.pointers = append(c.pointers, trail.Pointers...)
 		return
 	}
+	c.pointers = trail.Pointers
 	// A job that ran out of time keeps that as its cause unless something states another.
 	if deepest := trail.Clues[len(trail.Clues)-1]; c.late && !deepest.Explains() {
 		return

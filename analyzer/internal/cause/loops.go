@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -61,7 +60,12 @@ func loopLength(loop *fold.Loop) string {
 	return count(loop.Rounds, "round")
 }
 
-func duration(seconds int) string { return (time.Duration(seconds) * time.Second).String() }
+func duration(seconds int) string {
+	if seconds < 60 {
+		return fmt.Sprintf("%ds", seconds)
+	}
+	return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+}
 
 // containers are what a cloud deletes last, because everything else lies in them.
 var containers = []string{"vpc", "dhcp-options", "route-table", "internet-gateway", "ResourceGroup", "Network", "VirtualNetwork"}

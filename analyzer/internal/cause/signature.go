@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
@@ -54,7 +55,7 @@ func (c *Case) key() string {
 	case reason == "":
 		words = plainWords(classify.Gist(clue.Text.Text, class.At), signatureWords)
 	}
-	return redact.Text(strings.TrimRight(strings.Join([]string{phase, role, reason, words}, " | "), " |"))
+	return redact.Text(strings.TrimRight(strings.Join([]string{phase, cmp.Or(role, "-"), cmp.Or(reason, "-"), words}, " | "), " |-"))
 }
 
 // needsWords reports whether a class's term is too broad to tell one failure from another.

@@ -9,6 +9,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -133,7 +134,7 @@ func (j Judge) stepCase(log *fold.Log, step *fold.Step, failed bool) *Case {
 	case found:
 		c = errorCase(step, last, loop)
 	case failed:
-		c = silentCase(step)
+		c = silentCase(log, step)
 	default:
 		return nil
 	}
@@ -273,18 +274,19 @@ func pollCase(step *fold.Step, loop *fold.Loop) *Case {
 }
 
 // silentCase is a step that failed without an error of its own.
-func silentCase(step *fold.Step) *Case {
-	line := cmp.Or(step.Ending, step.Tail)
-	if len(step.Errors) > 0 && step.Ending.Text == "" && step.Kind != fold.Work {
-		line = step.Errors[len(step.Errors)-1].Lines[0]
-	}
+func silentCase(log *fold.Log, step *fold.Step) *Case {
+	line := cmp.Or(step.Ending, log.Exit.Line, step.Tail)
 	category, confidence := categoryOfStep(step)
 	clue := Clue{Text: logline.Join(line), Says: "the log does not say why", State: "no error"}
 	c := open(step.Name, stepOpening(step), clue, category, confidence)
 	c.generic = true
-	if step.Tail.Text != "" && step.Tail != line {
+	if step.Tail.Text != "" {
 		c.also = append(c.also, step.Tail.Quote())
 	}
+	c.pointers = []report.Pointer{{
+		Artifact: redact.Text(log.Artifact),
+		Why:      fmt.Sprintf("the last command before line %d; it printed no error, or one from before this copy of the log begins", step.LastLine),
+	}}
 	if step.Kind == fold.Script {
 		c.Lead = &Lead{Family: ClusterAPI, Stage: report.Unknown, GaveUp: step.Ended}
 	}

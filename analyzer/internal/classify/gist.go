@@ -15,14 +15,18 @@ var (
 	errorField = regexp.MustCompile(`\b(?:err|error)"?[=:]["<]`)
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
 	// What follows an error without being part of it.
-	trailer = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
-	opener  = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |Warning \w+ \w+ (?:\(x[^)]*\) )?\S+ )+`)
-	azure   = regexp.MustCompile(`"message": ?"`)
+	trailer    = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
+	opener     = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \w+ (?:\(x[^)]*\) )?\S+ )+`)
+	yamlQuoted = regexp.MustCompile(`^(?:- )?\w+: '`)
+	azure      = regexp.MustCompile(`"message": ?"`)
 )
 
 // Gist returns the part of an error that tells its cause: from the clause that
 // holds text[at], without the wrappers before it and the fields after it.
 func Gist(text string, at int) string {
+	if yamlQuoted.MatchString(text) {
+		text = strings.TrimSuffix(text, "'")
+	}
 	at = min(max(at, 0), len(text))
 	start := 0
 	if field := errorField.FindStringIndex(text); field != nil && (field[1] <= at || at == 0) {
@@ -58,7 +62,7 @@ func Gist(text string, at int) string {
 
 // Opening returns the start of a text whose point comes first, as in a test's own message.
 func Opening(text string) string {
-	text = opener.ReplaceAllString(text, "")
+	text, _, _ = strings.Cut(opener.ReplaceAllString(text, ""), ` ( """`) // a diff
 	if len(text) <= gistLength {
 		return strings.TrimRight(text, " .:,")
 	}
@@ -70,7 +74,7 @@ func shorten(text string) string {
 	if quote := strings.Index(text, `", "`); quote > 0 {
 		text = text[:quote]
 	}
-	text = strings.TrimRight(strings.TrimSuffix(text, `"'`), " .:,")
+	text = strings.TrimRight(strings.ReplaceAll(text, "''", "'"), " .:,")
 	if strings.Count(text, `"`)%2 == 1 && strings.Count(text[:strings.LastIndexByte(text, '"')], " ") > 0 && !strings.Contains(text[strings.LastIndexByte(text, '"'):], " ") {
 		text += `"`
 	}

@@ -24,7 +24,7 @@ var noises = []struct {
 	{"kubectl without a cluster", phrases{"localhost:8080 was refused", "http://localhost:8080/api"}},
 	{"notices", phrases{
 		"ca private key was not found", "no host aliases were added", "error checking control plane running version", "log.setlogger(...) was never called",
-		"[warning] unable to load image", "but this clusterclass does not exist", "not found, installing", "is deprecated", "ignoring daemonset-managed",
+		"[warning] unable to load image", "but this clusterclass does not exist", "not found, installing", "warning: …is deprecated", "gossip is deprecated", "has been deprecated, ", "ignoring daemonset-managed",
 		"unable to find image…locally", "unable to get…ssh key",
 	}},
 	{"Docker shutting down", phrases{"refused to die"}},
@@ -32,8 +32,10 @@ var noises = []struct {
 }
 
 // Noise names the kind of harmless line that text is, or returns nothing.
+// It goes by the line's start, since a real error may quote a harmless one, or run into one in a paste.
 func Noise(text string) string {
-	lower := lowerASCII(text)
+	const start = 400
+	lower := lowerASCII(text[:min(len(text), start)])
 	for _, noise := range noises {
 		if noise.phrases.in(lower) {
 			return noise.name

@@ -123,19 +123,38 @@ func (l *Loop) summarise(s stretch) string {
 	case s.mixed:
 		return l.summariseChange(s)
 	}
-	var failing []tally
-	for _, c := range l.Conditions {
-		if i := slices.IndexFunc(c.spans, func(p span) bool { return !p.hidden && p.first.round <= s.last.round && p.last.round >= s.first.round }); i >= 0 {
-			failing = count(failing, strings.TrimSpace(Group(c.Subject)+" "+withoutDetail(c.spans[i].reason)), maxDetails*maxDetails)
-		}
-	}
-	if len(failing) == 0 {
+	failing := l.failingIn(s)
+	switch {
+	case len(failing) == 0:
 		return "nothing failing"
-	}
-	if s.rounds() == 1 {
+	case failing[0].name == Repeating:
+		return "the same lines repeat"
+	case s.rounds() == 1:
 		return listSome(failing)
 	}
 	return "no change: " + listSome(failing)
+}
+
+// failingIn counts the groups that were failing in a stretch, any cause first.
+func (l *Loop) failingIn(s stretch) (failing []tally) {
+	const mostGroups = 40
+	for _, causes := range []bool{true, false} {
+		for _, c := range l.Conditions {
+			i := slices.IndexFunc(c.spans, func(p span) bool { return !p.hidden && p.first.round <= s.last.round && p.last.round >= s.first.round })
+			if i < 0 || (c.Role == report.Cause) != causes {
+				continue
+			}
+			name := withoutDetail(c.spans[i].reason)
+			if name != Repeating {
+				name = Group(c.Subject) + " " + name
+			}
+			failing = count(failing, name, mostGroups)
+		}
+	}
+	if len(failing) > 1 {
+		failing = slices.DeleteFunc(failing, func(t tally) bool { return t.name == Repeating })
+	}
+	return failing
 }
 
 // summariseChange names what cleared in the stretch or, failing that, what appeared in it.

@@ -159,6 +159,9 @@ func (r *repeats) feed(m *message) {
 		r.members[m.template] = known
 		if r.loop.Name == "" {
 			r.loop.Name = subject
+			if reason == Repeating {
+				r.loop.Name = `lines like "` + subject + `"`
+			}
 		}
 	}
 	if r.round.size > 0 && (replaces || r.loop.Shows(known.subject)) {

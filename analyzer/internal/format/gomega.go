@@ -37,11 +37,16 @@ func opensGomega(rec *logline.Record) bool {
 	case 'T', 'F':
 		return (rec.Starts("Timed out after ") || rec.Starts("Failed after ")) && waitOpening.Match(rec.Msg)
 	case 'U':
-		return rec.Starts("Unexpected error:") && (len(rec.Msg) == len("Unexpected error:") || has(rec.Msg, ": <"))
+		return rec.Starts("Unexpected error:") && (len(rec.Msg) == len("Unexpected error:") || holdsValue(rec.Msg))
 	case 'E':
-		return string(rec.Msg) == "Expected" || rec.Starts("Expected <") || rec.Starts("Expected success, but") || rec.Starts("Expected error:")
+		return string(rec.Word) == "Expected" && (len(rec.Rest) == 0 || rec.Rest[0] == '<') || rec.Starts("Expected success, but") || rec.Starts("Expected error:")
 	}
 	return false
+}
+
+// holdsValue reports whether text has a value as Gomega prints it: <type>: value.
+func holdsValue(text []byte) bool {
+	return (starts(text, "<") || has(text, " <")) && has(text, ">:")
 }
 
 // continues says whether rec is more of a message that has no Ginkgo round it.
@@ -64,7 +69,7 @@ func (m *message) add(rec *logline.Record, artifact string) {
 		m.place = string(rec.Msg)
 		return
 	}
-	m.valued = m.valued || rec.Starts("<") || has(rec.Msg, "Expected <") || has(rec.Msg, ": <")
+	m.valued = m.valued || holdsValue(rec.Msg)
 	m.complete = m.complete || m.valued && (ends(rec.Msg, "occurred") && !has(rec.Msg, "error occurred") || ends(rec.Msg, "to be true") || ends(rec.Msg, "to be false"))
 	if m.dumpLast == 0 && !m.valued && (string(rec.Msg) == "{" || rec.Starts(`{ "`)) {
 		m.dumping, m.dumpFirst = true, rec.Seq

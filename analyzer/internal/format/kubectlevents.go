@@ -155,9 +155,9 @@ func (e *kubectlEvents) finish() {
 	slices.SortStableFunc(e.warnings, func(a, b warning) int { return cmp.Compare(b.state.Age, a.state.Age) })
 	loop := e.job.NewLoop("warning events, oldest first", fold.Listing)
 	for _, w := range e.warnings {
-		line := w.state.Lines[0]
-		loop.See([]byte(w.state.Subject), []byte(eventReason(w.state)), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
-		loop.EndRound(fold.Round{Keeps: true})
+		line, reason := w.state.Lines[0], eventReason(w.state)
+		loop.See([]byte(w.state.Subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
+		loop.EndRound(fold.Round{Keeps: true, Label: reason})
 		e.job.FoldEarlier(w.seq, w.seq, loop)
 		e.job.AddState(w.state)
 	}

@@ -20,7 +20,7 @@ var (
 	dumpName      = regexp.MustCompile(`"metadata": \{ "name": "([^"]+)"(?:, "namespace": "([^"]+)")?`)
 	dumpStatus    = regexp.MustCompile(`[^:]"status": \{`)
 	dumpCondition = regexp.MustCompile(`\{ "type": "(\w+)", "status": "(\w+)"(.*?)" \}`)
-	dumpField     = regexp.MustCompile(`"(reason|message)": "(.*?)(?:", "|$)`)
+	dumpReason    = regexp.MustCompile(`"reason": "([^"]*)"`)
 	dumpCount     = regexp.MustCompile(`"(replicas|readyReplicas|availableReplicas)": (\d+)`)
 )
 
@@ -54,45 +54,30 @@ func takeObjectDump(text logline.Passage, test *fold.Test) logline.Passage {
 
 // statesOf returns the count of replicas, if some are missing, and then each unhealthy condition.
 func statesOf(subject string, status logline.Passage) (states []fold.State) {
-	quote := func(at int) []logline.Line {
-		evidence := status.Quote(at)
-		return []logline.Line{{Artifact: evidence.Artifact, Number: evidence.Line, Text: evidence.Text}}
-	}
-	wanted, ready, at := "", "0", 0
-	for _, count := range dumpCount.FindAllStringSubmatchIndex(status.Text, 3) {
+	const mostCounts, mostConditions = 3, 40
+	wanted, ready := "", "0"
+	var counted []logline.Line
+	for _, count := range dumpCount.FindAllStringSubmatchIndex(status.Text, mostCounts) {
 		if value := status.Text[count[4]:count[5]]; status.Text[count[2]:count[3]] == "replicas" {
-			wanted, at = value, count[0]
+			wanted, counted = value, status.Excerpt(count[0], count[1])
 		} else {
 			ready = value
 		}
 	}
 	if wanted != "" && wanted != ready {
-		states = append(states, fold.State{Subject: subject, Reason: fmt.Sprintf("%s of %s replicas available", ready, wanted), Lines: quote(at)})
+		states = append(states, fold.State{Subject: subject, Reason: fmt.Sprintf("%s of %s replicas available", ready, wanted), Lines: counted})
 	}
-	for _, match := range dumpCondition.FindAllStringSubmatchIndex(status.Text, 40) {
+	for _, match := range dumpCondition.FindAllStringSubmatchIndex(status.Text, mostConditions) {
 		condition := kube.Condition{Type: status.Text[match[2]:match[3]], Status: status.Text[match[4]:match[5]]}
 		if !condition.Unhealthy() {
 			continue
 		}
-		state := fold.State{Subject: subject, Reason: condition.Type + "=" + condition.Status}
-		rest := status.Text[match[6]:match[7]]
-		for offset := 0; ; {
-			field := dumpField.FindStringSubmatchIndex(rest[offset:])
-			if field == nil {
-				break
-			}
-			if rest[offset+field[2]] == 'r' {
-				state.Reason += " (" + rest[offset+field[4]:offset+field[5]] + ")"
-			}
-			if line := quote(match[6] + offset + field[0]); len(state.Lines) == 0 || !status.SameLine(match[6], match[7]) {
-				state.Lines = append(state.Lines, line...)
-			}
-			offset += field[5]
+		from, reason := match[2], condition.Type+"="+condition.Status
+		if said := dumpReason.FindStringSubmatchIndex(status.Text[match[6]:match[1]]); said != nil {
+			from = match[6] + said[0]
+			reason += " (" + status.Text[match[6]+said[2]:match[6]+said[3]] + ")"
 		}
-		if state.Lines == nil {
-			state.Lines = quote(match[0])
-		}
-		states = append(states, state)
+		states = append(states, fold.State{Subject: subject, Reason: reason, Lines: status.Excerpt(from, match[1]-len(" }"))})
 	}
 	return states
 }
@@ -107,7 +92,7 @@ func waitLoop(test *fold.Test, b *fold.Builder) *fold.Loop {
 	for i, state := range test.States {
 		subject, reason := state.Subject, state.Reason
 		if conditionType, status, found := strings.Cut(state.Reason, "="); found && i > 0 {
-			subject, reason = subject+" "+conditionType, status
+			subject, reason = "Condition/"+conditionType, status
 		}
 		line := state.Lines[len(state.Lines)-1]
 		loop.See([]byte(subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})

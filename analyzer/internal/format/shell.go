@@ -20,7 +20,7 @@ func (s *shell) read(rec *logline.Record) fold.Use {
 		}
 	case 'm', 'g':
 		if rec.Starts("go: downloading ") {
-			return fold.Spent
+			return echoed(rec)
 		}
 		if starts(rec.Rest, "*** ") && has(rec.Word, "make") {
 			return s.makeError(rec)

@@ -128,6 +128,9 @@ func (p Passage) Quote(at int) report.Evidence {
 		offset := min(max(at-p.starts[i], 0), len(line.Text))
 		offset += max(strings.Index(line.Text[offset:], word), 0)
 		start := min(max(offset-report.MaxQuote/2, 0), len(line.Text)-report.MaxQuote)
+		if space := strings.IndexByte(line.Text[start:max(offset, start)], ' '); start > 0 && space >= 0 {
+			start += space + 1
+		}
 		for start < len(line.Text) && !utf8.RuneStart(line.Text[start]) {
 			start++
 		}
@@ -144,7 +147,7 @@ func (p Passage) Quotes(at, limit int) []report.Evidence {
 	first := p.lineAt(at)
 	others := make([]int, 0, len(p.lines))
 	for i := range p.lines {
-		if i != first && strings.Count(p.Text[p.starts[i]:p.end(i)], " ") >= 2 {
+		if i != first && saysEnough(p.Text[p.starts[i]:p.end(i)]) {
 			others = append(others, i)
 		}
 	}
@@ -163,5 +166,14 @@ func (p Passage) Quotes(at, limit int) []report.Evidence {
 	return quotes
 }
 
-// SameLine reports whether two places in Text are on one line.
-func (p Passage) SameLine(a, b int) bool { return p.lineAt(a) == p.lineAt(b) }
+// saysEnough leaves out lines such as "to be true" and "<bool>: false".
+func saysEnough(words string) bool { return strings.Count(words, " ") >= 3 || len(words) >= 40 }
+
+// Excerpt returns the lines that hold Text[from:to], or just that part if one line holds it as it stands.
+func (p Passage) Excerpt(from, to int) []Line {
+	lines := slices.Clone(p.lines[p.lineAt(from) : p.lineAt(to-1)+1])
+	if len(lines) == 1 && strings.Contains(lines[0].Text, p.Text[from:to]) {
+		lines[0].Text = p.Text[from:to]
+	}
+	return lines
+}

@@ -3,6 +3,7 @@ package logline
 import (
 	"bytes"
 	"slices"
+	"unicode"
 )
 
 // Text copied from a web page has spaces where its newlines were. The lines are
@@ -29,7 +30,7 @@ var (
 		"error running tasks: ", "master not healthy after", "control-plane node not healthy after",
 		"error validating cluster ", "evicting pod ", "error when evicting ",
 		// Ginkgo, Gomega and go test.
-		"Running Suite: ", "Random Seed: ", "------------------------------ ", "STEP: ", "INFO: ", "FAIL: ", "• ", "•! ", "•... ",
+		"[0] ", "Running Suite: ", "Random Seed: ", "------------------------------ ", "STEP: ", "INFO: ", "FAIL: ", "• ", "•! ", "•... ",
 		"Failure [0.", "↺ ", "[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "[INTERRUPTED] ", "[ABORTED] ", "[FAIL] ", "[Fail] ",
 		"[PANICKED!] ", "[Panic!] ", "[Timeout...] ", "[SynchronizedBeforeSuite] ", "[SynchronizedAfterSuite] ",
 		"[ReportAfterSuite] ", "In [", "Timeline >>", "<< Timeline", "Captured StdOut/", "<< Captured ", "Begin Captured ",
@@ -56,11 +57,6 @@ var (
 	)
 	// Whatever follows one of these belongs to the same line.
 	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "Class"}
-	// After one of these, "error:" goes on with a sentence.
-	errorJoiners = []string{
-		"fatal", "Example", "Unexpected", "unexpected", "Expected", "api", "runtime", "rpc", "internal", "syntax", "an", "with", "following",
-		"server", "validation", "returned", "got", "last", "original", "parse", "Reconciler",
-	}
 )
 
 // shapeIndex finds the shapes that could start at a byte.
@@ -186,10 +182,19 @@ func pastedLineEnd(text []byte) int {
 
 // joins reports whether next goes on with the line of word, although it looks like the start of another.
 func joins(word, next []byte) bool {
-	if slices.Contains(joiners, string(word)) || string(next) == "error:" && slices.Contains(errorJoiners, string(word)) {
+	if slices.Contains(joiners, string(word)) || string(next) == "error:" && isPlainWord(word) {
 		return true
 	}
+	// An object's dump follows its kind, "Deployment:", where the dump's own objects follow a quoted key.
+	if string(next) == "{" {
+		return bytes.HasSuffix(word, []byte(`":`)) || string(word) == "[" || string(word) == "},"
+	}
 	return word[len(word)-1] == ':' && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
+}
+
+// isPlainWord reports whether word could qualify the "error:" after it, as in "runtime error:" and "(original error:".
+func isPlainWord(word []byte) bool {
+	return !bytes.ContainsFunc(bytes.TrimPrefix(word, []byte("(")), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // leadsToTime reports whether a time after word is part of a sentence.
@@ -227,7 +232,7 @@ func looksPasted(line []byte) bool {
 	if len(line) < shortest {
 		return false
 	}
-	if len(line) >= MaxRecord || bytes.Contains(line, []byte("Expected <")) || bytes.Contains(line, []byte("error: <*")) {
+	if len(line) >= MaxRecord || gomegaValue(line) {
 		return true
 	}
 	line = line[:min(len(line), sample)]
@@ -239,4 +244,14 @@ func looksPasted(line []byte) bool {
 		}
 	}
 	return marks >= enough
+}
+
+// gomegaValue reports whether line has a value on the same line as the words that Gomega prints above it.
+func gomegaValue(line []byte) bool {
+	for _, above := range []string{"Expected ", "Unexpected error: ", "got an error: "} {
+		if _, rest, found := bytes.Cut(line, []byte(above)); found && hasPrefix(trimLeft(rest), "<") {
+			return true
+		}
+	}
+	return false
 }
