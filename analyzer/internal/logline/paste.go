@@ -56,7 +56,7 @@ var (
 		"0 Skipped ", "Suite Passed ", "Suite Failed ", "(ignored) ", "+ true ",
 	)
 	// Whatever follows one of these belongs to the same line.
-	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "Class"}
+	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "Class", "range"}
 )
 
 // shapeIndex finds the shapes that could start at a byte.
