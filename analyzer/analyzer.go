@@ -8,12 +8,11 @@ import (
 	"errors"
 	"io/fs"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/explain"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/prow"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
 )
@@ -42,7 +41,7 @@ func (a *Analyzer) Fingerprint() string { return Version + "-" + a.Rules.Digest(
 // returned, so that a storage fault never passes for a diagnosis.
 func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, error) {
 	var found reading
-	group, reads := errgroup.WithContext(ctx)
+	group, reads := parallel.NewGroup(ctx, parallel.Unlimited)
 	group.Go(func() (err error) {
 		found.prow, err = prow.Read(reads, run)
 		return err

@@ -8,13 +8,12 @@ import (
 	"io/fs"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/junit"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -41,8 +40,7 @@ func readAllJUnit(ctx context.Context, run fs.FS) ([]junitFile, error) {
 		message := fmt.Sprintf("and any later JUnit files are over the limit of %d files, and were not read", maxJUnitFiles)
 		files[maxJUnitFiles].notes = []report.Note{{Kind: report.OverLimit, Artifact: names[maxJUnitFiles], Message: message}}
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(junitReaders)
+	group, ctx := parallel.NewGroup(ctx, junitReaders)
 	for i, name := range names[:min(len(names), maxJUnitFiles)] {
 		group.Go(func() error {
 			file, err := artifact.Open(ctx, run, name, junit.MaxBytes)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 
@@ -18,8 +19,10 @@ import (
 const (
 	// maxLogBytes is after inflating: six times the most that Spyglass shows.
 	maxLogBytes = 1280 << 20
-	// maxLogLines bounds the time that a log of tiny lines can take. A real log of maxLogBytes has half as many.
-	maxLogLines = 25_000_000
+	// maxLogLines and maxPastedBytes bound the time that a log can take, since a line
+	// costs as much as a hundred bytes and lost newlines double the cost of each.
+	maxLogLines    = 15_000_000
+	maxPastedBytes = 256 << 20
 )
 
 // mainFile is the build log, or the one file that was given. It holds a log or JUnit, or neither if it is missing.
@@ -51,12 +54,8 @@ func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logl
 	job.OnError = onError
 	scanner := logline.NewScanner(logline.Decode(input))
 	var main mainFile
-	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
-		if rec.Seq == maxLogLines {
-			main.notes = append(main.notes, report.Note{Kind: report.OverLimit, Artifact: name, Message: "is over the limit of 25 million lines; the rest was not read"})
-			break
-		}
-		job.Read(rec)
+	if limit := readRecords(scanner, job); limit != "" {
+		main.notes = append(main.notes, report.Note{Kind: report.OverLimit, Artifact: name, Message: "is over the limit of " + limit + "; the rest was not read"})
 	}
 	if err := scanner.Err(); artifact.IsFlaw(err) {
 		main.notes = append(main.notes, artifact.Note(name, err, maxLogBytes))
@@ -65,4 +64,22 @@ func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logl
 	}
 	main.log = job.Finish()
 	return main, nil
+}
+
+// readRecords returns the limit at which it stopped, or nothing.
+func readRecords(scanner *logline.Scanner, job *format.Job) (limit string) {
+	pasted := 0
+	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
+		if rec.Pasted {
+			pasted += len(rec.Text)
+		}
+		switch {
+		case rec.Seq == maxLogLines:
+			return fmt.Sprintf("%d million lines", maxLogLines/1_000_000)
+		case pasted > maxPastedBytes:
+			return fmt.Sprintf("%d MiB without newlines", maxPastedBytes>>20)
+		}
+		job.Read(rec)
+	}
+	return ""
 }

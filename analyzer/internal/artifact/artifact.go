@@ -18,6 +18,8 @@ import (
 var (
 	// ErrTooLarge follows the last byte that is within the limit.
 	ErrTooLarge = errors.New("over the size limit")
+	// errInflated is ErrTooLarge for gzip that holds far more than any log of its size.
+	errInflated = fmt.Errorf("%w for its compressed size", ErrTooLarge)
 	// ErrDamaged follows the last byte that could be inflated from corrupt or truncated gzip.
 	ErrDamaged = errors.New("damaged gzip")
 )
@@ -28,6 +30,9 @@ const (
 	maxLayers = 2
 	// inflateBuffer is how much compressed data is asked of the storage at once.
 	inflateBuffer = 32 << 10
+	// Logs shrink to between a tenth and a thirtieth. Past trustedBytes, one that inflates more than maxInflation times is not read on.
+	trustedBytes = 256 << 20
+	maxInflation = 100
 )
 
 // Open returns the file's content, inflated if it is gzip whatever its name.
@@ -93,9 +98,9 @@ func (s *storage) Read(p []byte) (int, error) {
 type reader struct {
 	stored *storage
 	// content is nil until the first read.
-	content io.Reader
-	left    int64
-	err     error
+	content         io.Reader
+	left, delivered int64
+	err             error
 }
 
 func (r *reader) Read(p []byte) (n int, err error) {
@@ -119,7 +124,10 @@ func (r *reader) read(p []byte) (n int, err error) {
 	if int64(n) > r.left {
 		return int(r.left), ErrTooLarge
 	}
-	r.left -= int64(n)
+	r.left, r.delivered = r.left-int64(n), r.delivered+int64(n)
+	if r.delivered > trustedBytes && r.delivered > maxInflation*r.stored.read {
+		return n, errInflated
+	}
 	return n, err
 }
 

@@ -29,6 +29,9 @@ func (d *Diagnosis) Failures() []report.Failure {
 		if c.step != testStep && c.tests == nil && d.noTestRan(c) {
 			c.remarks = slices.Insert(c.remarks, 0, "No test ran.")
 		}
+		if d.in.LogCutShort && c.confidence == report.High {
+			c.confidence = report.Medium // the job may have got past it
+		}
 		failures = append(failures, d.refine(c.failure(), cmp.Or(c.deepest().State, c.deepest().Class.Term), c.deepest().Text.Text))
 	}
 	if prow := d.in.Prow; prow != nil && d.Result != report.ResultSuccess {

@@ -45,6 +45,9 @@ func (c *Case) key() string {
 		}
 		if class.Counterpart == classify.Compiler && class.Term == "" {
 			words = diagnosticWords(clue.Text.Text)
+		} else if class.Counterpart == classify.Cloud && (class.Mode == classify.Invalid || class.Mode == "") {
+			// InvalidParameterValue and its like stand for any number of faults.
+			words += " " + plainWords(classify.Gist(clue.Text.Text[min(class.At+len(class.Term), len(clue.Text.Text)):], 0), signatureWords/2)
 		} else if needsWords(class) {
 			words = plainWords(clue.Text.Text[class.At:], signatureWords)
 		}
@@ -123,10 +126,11 @@ func withoutNumbers(name string) string {
 // nothing quoted, and no name, path, address or number.
 func plainWords(text string, limit int) string {
 	var words []string
-	quoted := false
+	quoted, named := false, false
 	for field := range strings.FieldsSeq(text) {
-		inQuotes := quoted || strings.Contains(field, `"`) || strings.HasPrefix(field, "'")
+		inQuotes := named || quoted || strings.Contains(field, `"`) || strings.HasPrefix(field, "'")
 		quoted = quoted != (strings.Count(field, `"`)%2 == 1)
+		named = !named && (field == "cluster" || field == "namespace") // either may have a word for a name
 		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		if inQuotes || word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }) {
 			continue

@@ -170,13 +170,19 @@ func stuckLoop(step *fold.Step) *fold.Loop {
 		failing := slices.ContainsFunc(loop.Conditions, func(c *fold.Condition) bool { return c.End != report.Cleared && c.Reason != fold.Repeating })
 		switch {
 		case loop.Kind == fold.Listing, loop.Kind == fold.Repeats && (stuck != nil || !failing):
-		case loop.Outcome != report.Passed && failing:
+		case loop.Outcome != report.Passed && failing, isFlapping(loop):
 			stuck = loop
 		default:
 			stuck = nil
 		}
 	}
 	return stuck
+}
+
+// isFlapping reports whether validation gave up in a good round, because it never had enough of those in a row.
+func isFlapping(loop *fold.Loop) bool {
+	return loop.Kind == fold.Validation && loop.Outcome == report.Failed && len(loop.Conditions) > 0 &&
+		!slices.ContainsFunc(loop.Conditions, func(c *fold.Condition) bool { return c.End != report.Cleared })
 }
 
 // isStill reports whether a loop had gone so long without a change that it was not merely starting.

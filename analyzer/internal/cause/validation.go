@@ -97,6 +97,11 @@ func rankSuspects(log *fold.Log, loop *fold.Loop) []suspect {
 	if len(suspects) == 0 || len(suspects) == 1 && suspects[0].passing && suspects[0].Subject == fold.APIServer {
 		suspects = append(suspects, standing(report.Unseen)...)
 	}
+	if len(suspects) == 0 {
+		suspects = standing(report.Cleared)
+		latest := slices.MaxFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.LastSeen().Round, b.LastSeen().Round) }).LastSeen().Round
+		suspects = slices.DeleteFunc(suspects, func(s suspect) bool { return s.LastSeen().Round < latest })
+	}
 	unjoined, controlPlaneDown := 0, false
 	for i := range suspects {
 		s := &suspects[i]
@@ -219,6 +224,9 @@ func validationClue(loop *fold.Loop, peers []suspect) Clue {
 		what += fmt.Sprintf(" and %d more like it", len(peers)-1)
 	}
 	clue.Says = what + pick(top.Reason == "not joined", " never joined", " stayed "+top.Reason)
+	if top.End == report.Cleared {
+		clue.Says = what + " was " + top.Reason + " too late or too often for validation to pass enough times in a row"
+	}
 	return clue
 }
 

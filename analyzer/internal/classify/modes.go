@@ -6,7 +6,7 @@ var (
 		"connection refused", "was refused", "no such host", "could not resolve", "temporary failure in name resolution",
 		"temporary failure resolving", "server misbehaving", "tls handshake timeout", "i/o timeout", "no route to host",
 		"network is unreachable", "connection reset", "connection timed out", "operation timed out", "client connection lost",
-		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "x509:", "tls: ", "goaway", "no endpoints available",
+		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "certificate has expired", "signed by unknown authority", "certificate is valid for", "x509:", "tls: ", "goaway", "no endpoints available",
 		"failed to connect to", "code = unavailable", "context deadline exceeded", "code = deadlineexceeded",
 	}
 	exhaustedWords = phrases{

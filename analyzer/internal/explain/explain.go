@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -25,7 +24,7 @@ const (
 
 // Follow deepens each case with what its lead finds, and returns notes on the files that could not be read in full.
 func Follow(ctx context.Context, run fs.FS, cases []*cause.Case, judge cause.Judge) ([]report.Note, error) {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx, parallel.Unlimited)
 	searches := make([]*search, len(cases))
 	gate := make(chan struct{}, maxParsing)
 	for i, c := range cases {

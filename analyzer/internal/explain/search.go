@@ -11,10 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -46,10 +45,13 @@ type search struct {
 // batch is a set of requests that go out together, so that they cost one round trip.
 type batch struct {
 	s     *search
-	group errgroup.Group
+	group parallel.Group
 }
 
-func (s *search) batch() *batch { return &batch{s: s} }
+func (s *search) batch() *batch {
+	group, _ := parallel.NewGroup(s.ctx, parallel.Unlimited)
+	return &batch{s, group}
+}
 
 // start spends one request. Callers ask for the most telling files first, since the budget may not reach the rest.
 func (b *batch) start(request func() error) {

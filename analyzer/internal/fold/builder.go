@@ -154,15 +154,16 @@ func (b *Builder) Ignore() {
 
 // Recovered notes that what was being retried from record seq on has succeeded, so its errors are no cause.
 func (b *Builder) Recovered(seq int) {
-	var open []*Error
-	for _, entry := range b.errors.entries {
+	b.errors.entries = slices.DeleteFunc(b.errors.entries, func(entry *Error) bool {
 		if entry.Seq < seq {
-			open = append(open, entry)
-		} else if len(b.step.Retried) < keptOfPassed {
+			return false
+		}
+		if len(b.step.Retried) < keptOfPassed {
 			b.step.Retried = append(b.step.Retried, entry)
 		}
-	}
-	b.errors.keep(open)
+		delete(b.errors.byTemplate, entry.Template)
+		return true
+	})
 }
 
 // ErrorsSince returns the step's errors from record seq on, as they are now.
@@ -247,6 +248,6 @@ func appendLatest(loops []*Loop, loop *Loop) []*Loop {
 func (b *Builder) Finish() *Log {
 	b.endStep(report.Undecided)
 	log := b.Log
-	log.Loops = append(b.longest, b.Loops...)
+	log.Loops = slices.Concat(b.longest, b.Loops)
 	return &log
 }

@@ -41,7 +41,11 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 		t.byTemplate[template] = entry
 		t.entries = append(t.entries, entry)
 	}
-	entry.Lines = append(entry.Lines[:0], rec.Keep(t.artifact))
+	if len(entry.Lines) > 0 && entry.Lines[0].Text == string(rec.Msg) {
+		entry.Lines, entry.Lines[0].Number = entry.Lines[:1], rec.Line
+	} else {
+		entry.Lines = append(entry.Lines[:0], rec.Keep(t.artifact))
+	}
 	entry.Level, entry.Headed = levelOf(rec)
 	entry.Count++
 	entry.Last, entry.Seq, entry.Ignored = rec.Time, rec.Seq, false

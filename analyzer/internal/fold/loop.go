@@ -16,6 +16,8 @@ const (
 	maxSpans = 24
 	// maxMessage is enough of a row or an error to show and to classify.
 	maxMessage = 1200
+	// restAfter is how many rounds may pass a subject by before it is no longer visited in each.
+	restAfter = 64
 )
 
 // LoopKind says which program polls, and so what the conditions mean.
@@ -63,9 +65,11 @@ type Loop struct {
 	Ended logline.Time
 
 	bySubject map[string]*Condition
-	active    []*Condition
-	dropped   int
-	stretches []stretch
+	// active are the subjects that have not cleared, less those at rest. A round that shows few of
+	// many subjects then costs only what it shows. A resting subject's last span is brought up to date when it wakes.
+	active, resting []*Condition
+	dropped         int
+	stretches       []stretch
 	// firstLine is the first line of the round under way, or 0.
 	firstLine int
 	closed    bool
@@ -86,6 +90,8 @@ type Condition struct {
 	lineNumber int
 	seen       bool
 	changed    bool
+	// passedBy counts the rounds since one showed the subject.
+	passedBy int
 }
 
 // span is a report.Span whose times are not yet written out.
@@ -130,6 +136,7 @@ func (l *Loop) see(subject, reason, message []byte, line int) {
 			return
 		}
 	}
+	l.wake(c)
 	if c.End == report.Cleared {
 		c.End, c.changed = report.Open, true
 		l.active = append(l.active, c)
@@ -160,8 +167,23 @@ func (l *Loop) Shows(subject []byte) bool {
 // Clear notes that the round under way shows subject to be healthy. Only a round that Keeps needs it.
 func (l *Loop) Clear(subject []byte) {
 	if c := l.bySubject[string(subject)]; c != nil && c.End != report.Cleared && !c.seen {
+		l.wake(c)
 		c.changed = true
 	}
+}
+
+func (l *Loop) wake(c *Condition) {
+	if c.passedBy > restAfter {
+		c.spans[len(c.spans)-1].last = l.stretches[len(l.stretches)-1].last
+		c.passedBy, l.active = restAfter, append(l.active, c)
+	}
+}
+
+func (l *Loop) wakeAll() {
+	for _, c := range l.resting {
+		l.wake(c)
+	}
+	l.resting = l.resting[:0]
 }
 
 // add makes room by forgetting what has cleared, so that a full table keeps what is still failing.
@@ -169,7 +191,7 @@ func (l *Loop) add(subject string) *Condition {
 	if l.bySubject == nil {
 		l.bySubject = map[string]*Condition{}
 	}
-	if len(l.Conditions) >= maxTracked && len(l.active) < maxTracked*3/4 {
+	if len(l.Conditions) >= maxTracked && len(l.active)+len(l.resting) < maxTracked*3/4 {
 		l.Conditions = slices.DeleteFunc(l.Conditions, func(c *Condition) bool {
 			if c.End == report.Cleared {
 				delete(l.bySubject, c.Subject)
@@ -191,6 +213,10 @@ func (l *Loop) add(subject string) *Condition {
 // EndRound settles every subject: shown, hidden, or absent and therefore cleared.
 func (l *Loop) EndRound(round Round) {
 	l.Touch(round.Line)
+	// A round with skipped lines may settle a resting subject too, but need not be the very next to do so.
+	if !round.Keeps && (round.Hides == nil || round.Label == "" && l.Partial%restAfter == 0) || len(l.resting) > 2*maxTracked {
+		l.wakeAll()
+	}
 	now := l.advance(round)
 	changed := false
 	l.active = slices.DeleteFunc(l.active, func(c *Condition) bool {
@@ -205,8 +231,13 @@ func (l *Loop) EndRound(round Round) {
 		default:
 			c.End, changed = report.Cleared, true
 		}
+		if c.passedBy++; c.seen || c.End == report.Cleared {
+			c.passedBy = 0
+		} else if c.passedBy > restAfter {
+			l.resting = append(l.resting, c)
+		}
 		c.seen, c.changed = false, false
-		return c.End == report.Cleared
+		return c.End == report.Cleared || c.passedBy > restAfter
 	})
 	if round.Hides != nil && round.Label == "" {
 		l.Partial++
@@ -287,6 +318,7 @@ func (c *Condition) LastSeen() report.Moment {
 
 // close settles the loop. One that passed has nothing left failing, seen or not.
 func (l *Loop) close(outcome report.Outcome) {
+	l.wakeAll()
 	l.Outcome, l.closed = outcome, true
 	l.Conditions = slices.DeleteFunc(l.Conditions, func(c *Condition) bool { return len(c.spans) == 0 })
 	if outcome == report.Passed {

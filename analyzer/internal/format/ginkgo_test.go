@@ -15,7 +15,7 @@ func TestObjectDumpShrinksToItsUnhealthyConditions(t *testing.T) {
 	var cases []loopCase
 	for name, log := range map[string]string{"in a suite": inSuite, "alone": runtest.DeploymentDump + "\n"} {
 		cases = append(cases, loopCase{
-			name: name, log: log, rounds: 1, ends: ends{deployment: report.Open, deployment + " Available": report.Open},
+			name: name, log: log, rounds: 1, ends: ends{deployment: report.Open, "Condition/Available": report.Open},
 			category: report.Workload, subject: deployment, kept: "Timed out after 300.001s.",
 		})
 	}

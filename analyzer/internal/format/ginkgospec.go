@@ -247,7 +247,7 @@ func (s *spec) endBlock(seq int) {
 		}
 		s.job.AddFailed(test)
 	}
-	s.timeline.next(!s.headed && !loose)
+	s.next(!s.headed && !loose)
 	s.started, s.part, s.headed, s.failed, s.ending = seq, inTimeline, false, false, fold.Asserted
 	s.title, s.node, s.message = s.title[:0], "", message{}
 }

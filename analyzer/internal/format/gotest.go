@@ -159,12 +159,11 @@ func (g *goTest) readOutput(rec *logline.Record) {
 func (g *goTest) finish() {
 	crashed := g.crashed()
 	for _, run := range g.running {
-		known := slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name })
-		if !run.failed && run != crashed || known {
+		if !run.failed && run != crashed || slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name }) {
 			continue
 		}
 		g.job.Counts.Failed++
-		if slices.ContainsFunc(g.running, func(t *goTestRun) bool { return (t.failed || t == crashed) && strings.HasPrefix(t.name, run.name+"/") }) {
+		if len(g.job.Failed) == fold.MaxFailed || slices.ContainsFunc(g.running, func(t *goTestRun) bool { return (t.failed || t == crashed) && strings.HasPrefix(t.name, run.name+"/") }) {
 			continue
 		}
 		lines := run.output

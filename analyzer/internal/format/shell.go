@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -70,6 +71,8 @@ func (s *shell) trace(rec *logline.Record, command []byte) fold.Use {
 		s.job.Command()
 		if s.job.Step().Kind <= fold.Suite && isExitHandler(word) {
 			s.job.begin("clean-up", fold.Teardown)
+		} else if s.job.Step().Kind == fold.Script && s.job.Verdict.Outcome == report.Passed && startsWork(word) {
+			s.job.Verdict = fold.Verdict{} // what passed was not the whole job
 		}
 	}
 	return echoed(rec)
@@ -81,6 +84,10 @@ func echoed(rec *logline.Record) fold.Use {
 		return fold.Checked
 	}
 	return fold.Spent
+}
+
+func startsWork(word []byte) bool {
+	return ends(word, ".sh") || string(word) == "make" || string(word) == "go" || ends(word, "ginkgo")
 }
 
 // isExitHandler knows the names that scripts give the function which their EXIT trap calls.
@@ -104,14 +111,18 @@ func (s *shell) exit(rec *logline.Record, code []byte) fold.Use {
 	return fold.Spent
 }
 
+var makeTarget = regexp.MustCompile(`\*\*\* \[(?:\S+:\d+: )?([\w./-]+)\]`)
+
 // makeError reads "make: *** [Makefile:12: test] Error 1" and "make: *** No rule to make target 'x'.  Stop.".
 func (s *shell) makeError(rec *logline.Record) fold.Use {
 	if ends(rec.Msg, "(ignored)") || has(rec.Msg, "Waiting for unfinished jobs") {
 		return fold.Spent
 	}
 	if step := s.job.Step(); step.Kind == fold.Script {
-		target := between(rec.Msg, "*** [", "]")
-		step.Name = string(bytes.TrimSpace(append([]byte("make "), target[bytes.LastIndexByte(target, ' ')+1:]...)))
+		step.Name = "make"
+		if target := makeTarget.FindSubmatch(rec.Msg); target != nil {
+			step.Name += " " + string(target[1])
+		}
 	}
 	s.job.fail()
 	return fold.Erred

@@ -189,7 +189,8 @@ func joins(word, next []byte) bool {
 	if string(next) == "{" {
 		return bytes.HasSuffix(word, []byte(`":`)) || string(word) == "[" || string(word) == "},"
 	}
-	return word[len(word)-1] == ':' && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
+	// What kubectl printed nothing of, Cluster API's tests announce all the same.
+	return word[len(word)-1] == ':' && string(word) != "stdout:" && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
 }
 
 // isPlainWord reports whether word could qualify the "error:" after it, as in "runtime error:" and "(original error:".

@@ -6,9 +6,8 @@ import (
 	"errors"
 	"io/fs"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -63,7 +62,7 @@ type wanted struct {
 }
 
 func load(ctx context.Context, run fs.FS, files ...wanted) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx, parallel.Unlimited)
 	for _, file := range files {
 		group.Go(func() (err error) {
 			// Parse finds the flaw again, in the extra byte or the missing ones.
