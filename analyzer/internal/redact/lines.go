@@ -2,69 +2,83 @@ package redact
 
 import "strings"
 
-// maxStrayLines is how many lines in a row may interrupt a private key: its own
-// headers, or another writer's. After more, the key is taken to be cut off.
-const maxStrayLines = 5
-
-// Lines redacts the consecutive lines of one log, and so also the secrets that
-// span several: a private key, or a container's variable. The zero value is ready to use.
+// Lines redacts the consecutive lines of one log, and so also the secrets that span several:
+// a private key, a container's variable, or a value below its key. The zero value is ready to use.
 type Lines struct {
-	// patience is how many more stray lines it takes to end a key; zero outside one.
-	patience int
-	// afterFullLine means that the key's short last line may come next.
-	afterFullLine bool
+	key   openKey
+	block block
 	// name is the value of the last line, if its key was "name".
 	name string
+	// flag is the flag after which the last line's command was continued.
+	flag string
 }
 
 // Text is the package's Text, for the next line of the log.
 func (l *Lines) Text(line string) string {
-	if l.patience > 0 {
-		line = l.maskKeyLine(printable(line))
+	line = printable(line)
+	if l.key.patience > 0 {
+		line = l.key.mask(line)
 	}
-	line = l.maskVariable(Text(line))
+	line = Text(l.block.mask(line))
 	if strings.Contains(line, "PRIVATE KEY") {
-		l.noteBoundary(line)
+		l.key.noteBoundary(line)
+	}
+	// "- name: DB_PASSWORD" and the "value:" below it are read as one line.
+	if l.name != "" {
+		line = maskAfter(l.name+",", line, valueKeyAt(line))
+	}
+	if l.flag != "" {
+		line = maskAfter(l.flag+" ", line, blanks.skip(line, 0))
+	}
+	l.remember(line)
+	return line
+}
+
+// maskAfter redacts line[from:] as if it followed lead, which holds no secret.
+func maskAfter(lead, line string, from int) string {
+	if rest, kept := strings.CutPrefix(Text(lead+line[from:]), lead); kept && rest != line[from:] {
+		return line[:from] + rest
 	}
 	return line
 }
 
-// maskVariable reads "- name: DB_PASSWORD" and the "value:" below it as if they were one line.
-func (l *Lines) maskVariable(line string) string {
+func valueKeyAt(line string) int {
+	key, _, _ := strings.Cut(upTo(line, 0, 2*maxKey), "value")
+	return len(key)
+}
+
+var indentChars = newCharset(" \t-")
+
+// remember reads a line from its end, since a time stamp or a log's header may stand before it.
+func (l *Lines) remember(line string) {
 	name := l.name
-	key, value, _ := strings.Cut(upTo(line, 0, 2*maxKey), ":")
-	l.name = ""
-	switch key = strings.Trim(key, ` -"`); {
-	case key == "name":
-		l.name = strings.Trim(value, ` ",`)
-	case key == "value" && name != "":
-		return strings.TrimPrefix(Text(name+","+line), name+",")
+	l.name, l.flag = "", ""
+	line = strings.TrimRight(line, " \t")
+	if command, continued := strings.CutSuffix(line, ` \`); continued {
+		if word := command[dotted.skipBack(command, len(command)):]; strings.HasPrefix(word, "--") {
+			l.flag = word
+		}
+		return
 	}
-	return line
-}
-
-func (l *Lines) noteBoundary(line string) {
-	*l = Lines{}
-	if begin := strings.LastIndex(line, pemBegin); begin > strings.LastIndex(line, pemEnd) {
-		if _, isKey := keyBody(line, begin+len(pemBegin)); isKey {
-			l.patience = maxStrayLines
+	tail := before(line, len(line), 2*maxKey)
+	colon := strings.LastIndexByte(tail, ':')
+	if colon < 0 {
+		return
+	}
+	value := strings.Trim(tail[colon+1:], ` ",`)
+	keyEnd := quoteChars.skipBack(line, len(line)-len(tail)+colon)
+	keyStart := dotted.skipBack(line, keyEnd)
+	key := line[keyStart:keyEnd]
+	switch {
+	case key == "name":
+		l.name = value
+	case l.block.kind != secretText && (value == "" || isBlockHeader(value)):
+		if key == "value" && name != "" {
+			key = name
+		}
+		column := quoteChars.skipBack(line, keyStart)
+		if kind := blockKindOf(key, value); kind != noBlock {
+			l.block = block{kind: kind, key: key, margin: indentChars.skipBack(line, column), column: column}
 		}
 	}
-}
-
-// maskKeyLine keeps what surrounds the key, such as a timestamp before every line.
-func (l *Lines) maskKeyLine(line string) string {
-	if masked := maskAll(line, nextKeyLine); masked != line {
-		*l = Lines{patience: maxStrayLines, afterFullLine: true}
-		return masked
-	}
-	l.patience--
-	body, _, _ := strings.Cut(line, pemEnd)
-	end := len(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body, ` "',`), `\n`), " "))
-	start := base64Chars.skipBack(line, end)
-	if !l.afterFullLine || start == end || (end-start)%4 != 0 {
-		return line
-	}
-	l.afterFullLine = false
-	return line[:start] + Mask + line[end:]
 }

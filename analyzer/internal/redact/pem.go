@@ -44,3 +44,41 @@ func nextKeyLine(s string, from int) span {
 	}
 	return span{}
 }
+
+// maxStrayLines is how many lines in a row may interrupt a private key: its own
+// headers, or another writer's. After more, the key is taken to be cut off.
+const maxStrayLines = 5
+
+// openKey follows a private key from line to line.
+type openKey struct {
+	// patience is how many more stray lines it takes to end a key; zero outside one.
+	patience int
+	// afterFullLine means that the key's short last line may come next.
+	afterFullLine bool
+}
+
+func (k *openKey) noteBoundary(line string) {
+	*k = openKey{}
+	if begin := strings.LastIndex(line, pemBegin); begin > strings.LastIndex(line, pemEnd) {
+		if _, isKey := keyBody(line, begin+len(pemBegin)); isKey {
+			k.patience = maxStrayLines
+		}
+	}
+}
+
+// mask keeps what surrounds the key, such as a timestamp before every line.
+func (k *openKey) mask(line string) string {
+	if masked := maskAll(line, nextKeyLine); masked != line {
+		*k = openKey{patience: maxStrayLines, afterFullLine: true}
+		return masked
+	}
+	k.patience--
+	body, _, _ := strings.Cut(line, pemEnd)
+	end := len(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body, ` "',`), `\n`), " "))
+	start := base64Chars.skipBack(line, end)
+	if !k.afterFullLine || start == end || (end-start)%4 != 0 {
+		return line
+	}
+	k.afterFullLine = false
+	return line[:start] + Mask + line[end:]
+}
