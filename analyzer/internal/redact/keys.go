@@ -14,7 +14,7 @@ const (
 
 // keyEndings are the last words of the keys whose value may be a secret.
 var keyEndings = []string{
-	"password", "passwd", "passphrase", "_pass", "_pwd", "token", "secret", "credential", "credentials", "credentials_json",
+	"password", "passwd", "passphrase", "_pass", "pwd", "_pat", "token", "secret", "credential", "credentials", "credentials_json",
 	"key", "key-data", "keydata", "key_data", "b64", "base64", "signature", "sig", "auth", "authorization", "cookie",
 }
 
@@ -41,15 +41,19 @@ type assignment struct {
 
 // assignedValue finds the secret in key=value, key: value, --key value and "key": "value".
 func assignedValue(s string, ending span) span {
-	if urlSafe.at(s, ending.end) {
+	keyEnd := skipKeySuffix(s, ending.end)
+	if urlSafe.at(s, keyEnd) {
 		return span{}
 	}
 	head := before(s, ending.end, maxKey)
 	keyStart := ending.end - len(head) + dotted.skipBack(head, len(head))
 	a := assignment{key: s[keyStart:ending.end], ending: s[ending.start:ending.end]}
-	start, loose, found := skipSeparator(s, ending.end, strings.HasPrefix(a.key, "-"))
-	if !found || !a.namesSecret() {
+	if !a.namesSecret() {
 		return span{}
+	}
+	start, loose, found := skipSeparator(s, keyEnd, strings.HasPrefix(a.key, "-"))
+	if !found {
+		return a.unseparatedValue(s, keyEnd)
 	}
 	if a.endsIn("authorization") {
 		if credentials, found := skipScheme(s, start); found {
@@ -57,6 +61,14 @@ func assignedValue(s string, ending span) span {
 		}
 	}
 	v := readValue(s, start)
+	switch {
+	case a.isVariable() && before(s, keyStart, 1) == "'" && s[start-1] == '=' && v.end > start:
+		v.end = quotedEnd(s, v.end, '\'', 0) // A shell's trace: export 'PASSWORD=two words'.
+	case a.endsIn("cookie") && !v.quoted:
+		v.end = cookiesEnd(s, v.end)
+	case loose && !v.quoted && isBlockHeader(s[v.start:v.end]):
+		v, loose = blockOnOneLine(s, v.end), false
+	}
 	a.value, a.last = s[v.start:v.end], v.end == len(s)
 	a.loose = loose && !v.quoted
 	a.inSentence = blanks.at(s, keyStart-1) && letters.at(s, keyStart-2)
@@ -66,6 +78,38 @@ func assignedValue(s string, ending span) span {
 	}
 	return span{}
 }
+
+// skipKeySuffix passes what may follow a key's last word, as in PASSWORD_2 and SECRET_KEY_BASE.
+func skipKeySuffix(s string, i int) int {
+	const maxDigits = 2
+	for _, suffix := range []string{"_value", "_base"} {
+		if hasPrefixFold(s[i:], suffix) {
+			return i + len(suffix)
+		}
+	}
+	if strings.HasPrefix(s[i:], "_") && digits.at(s, i+1) {
+		return digits.skip(upTo(s, i+1, maxDigits), i+1)
+	}
+	return i
+}
+
+// unseparatedValue finds the secret in <key>value</key> and, if it looks random, in "key value".
+func (a assignment) unseparatedValue(s string, keyEnd int) span {
+	v, found := enclosedValue(s, keyEnd)
+	if !found {
+		start := blanks.skip(s, keyEnd)
+		v = span{start, token68.skip(s, start)}
+		found = start > keyEnd && mixesCasesAndDigits(s[v.start:v.end]) && (v.end == len(s) || blanks.at(s, v.end))
+	}
+	if found {
+		if a.value = s[v.start:v.end]; a.holdsSecret() {
+			return v
+		}
+	}
+	return span{}
+}
+
+func (a assignment) isVariable() bool { return !strings.ContainsAny(a.key, lowerLetters) }
 
 func (a assignment) endsIn(endings ...string) bool { return containsFold(endings, a.ending) }
 
@@ -84,9 +128,13 @@ func (a assignment) qualifiedBy(words ...string) bool {
 func (a assignment) namesSecret() bool {
 	switch {
 	case a.endsIn("key"):
-		return a.qualifiedBy(secretKeyKinds...)
-	case a.endsIn("sig", "auth"):
+		return a.qualifiedBy(secretKeyKinds...) || a.key == "tls.key" || (a.isVariable() && a.key != a.ending && !a.qualifiedBy("public", "pub", "cache"))
+	case a.endsIn("sig"):
 		return a.key == a.ending
+	case a.endsIn("auth"):
+		return a.key == a.ending || strings.HasSuffix(a.key, "_"+a.ending)
+	case a.endsIn("pwd"):
+		return a.key != "PWD" && a.key != "OLDPWD"
 	case a.endsIn("_pass"):
 		return !a.qualifiedBy("last", "first", "proxy", "must")
 	case a.endsIn("token"):
@@ -100,7 +148,7 @@ func (a assignment) holdsSecret() bool {
 	switch {
 	case isPlaceholder(a.value) || isPath(a.value) || containsFold(notSecrets, strings.TrimSuffix(a.value, ".")):
 		return false
-	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64"):
+	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64", "_pat"), a.endsIn("key") && !a.qualifiedBy(secretKeyKinds...):
 		return len(a.value) >= minRandom && !isWordy(a.value) && !isObjectName(a.value)
 	case a.namesObject():
 		return false
@@ -113,71 +161,10 @@ func (a assignment) holdsSecret() bool {
 
 // namesObject recognises secret="namespace/name", where the secret is a Kubernetes object.
 func (a assignment) namesObject() bool {
-	variable := !strings.ContainsAny(a.key, lowerLetters)
-	return a.endsIn("secret", "credential", "credentials") && !variable && !a.qualifiedBy("client", "credential", "amz", "goog") && isObjectName(a.value)
+	return a.endsIn("secret", "credential", "credentials") && !a.isVariable() && !a.qualifiedBy("client", "credential", "amz", "goog") && isObjectName(a.value)
 }
 
 // quotesError recognises `failed to get token: "connection refused"`.
 func (a assignment) quotesError() bool {
 	return a.inSentence && !a.endsIn("password", "passphrase") && (strings.Contains(a.value, " ") || isWordy(a.value))
-}
-
-var (
-	quoteChars = newCharset(`\"'`)
-	nameValue  = newCharset(`\"', `)
-)
-
-// skipSeparator returns where the value starts, for a key that ends at i.
-func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
-	const reach = 64
-	s = upTo(s, i, reach)
-	// A container's variable: {"name":"DB_PASSWORD","value":"..."}.
-	if next := nameValue.skip(s, i); strings.Contains(s[i:next], ",") && hasPrefixFold(s[next:], "value") {
-		i = next + len("value")
-	}
-	afterQuote := quoteChars.skip(s, i)
-	separator := blanks.skip(s, afterQuote)
-	switch rest := s[separator:]; {
-	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "://"):
-		return 0, false, false
-	case strings.HasPrefix(rest, "=") && separator == afterQuote:
-		return separator + 1, false, true
-	case strings.HasPrefix(rest, "="):
-		return blanks.skip(s, separator+1), false, true
-	case strings.HasPrefix(rest, ":"):
-		start = blanks.skip(s, separator+1)
-		// In `reading "my-token": denied`, the quoted word is no key.
-		return start, afterQuote == i || !quoteChars.at(s, start), true
-	case hasPrefixFold(rest, "%3D"):
-		return separator + len("%3D"), false, true
-	case flag && strings.HasPrefix(rest, ",") && afterQuote > i:
-		start = blanks.skip(s, separator+1) // "--token", "value"
-	case flag && separator > afterQuote:
-		start = separator
-	default:
-		return 0, false, false
-	}
-	// "the --token flag is required" is a sentence.
-	word := s[start:letters.skip(s, start)]
-	anotherFlag := strings.HasPrefix(s[quoteChars.skip(s, start):], "-")
-	return start, false, !anotherFlag && !containsFold(wordsAfterFlags, word)
-}
-
-var wordsAfterFlags = []string{"flag", "option", "argument", "is", "was", "has", "must", "and", "or", "to", "via", "not", "cannot", "requires", "string"}
-
-var schemeOpeners = newCharset(`\"'[`)
-
-// skipScheme passes the scheme of an Authorization header.
-func skipScheme(s string, i int) (int, bool) {
-	const reach = 32
-	s = upTo(s, i, reach)
-	i = schemeOpeners.skip(s, i)
-	for _, scheme := range []string{"bearer ", "basic ", "token ", "negotiate ", "sharedkey "} {
-		if hasPrefixFold(s[i:], scheme) {
-			// "authorization: token has expired" is a sentence.
-			next := i + len(scheme)
-			return next, scheme == "basic " || strings.HasPrefix(s[next:], Mask) || !isWordy(s[next:token68.skip(s, next)])
-		}
-	}
-	return 0, false
 }

@@ -17,6 +17,7 @@ type detector struct {
 func detectors() []detector {
 	all := []detector{
 		{"://", urlPassword},
+		{"_url=", schemelessPassword},
 		{"bearer ", bearerToken},
 		{pemBegin, privateKey},
 		{" -p ", loginPassword},
@@ -117,6 +118,7 @@ const (
 
 var (
 	letters     = newCharset(lowerLetters + upperLetters)
+	digits      = newCharset(digitChars)
 	alnum       = newCharset(alnumChars)
 	lowerAlnum  = newCharset(lowerLetters + digitChars)
 	upperAlnum  = newCharset(upperLetters + digitChars)

@@ -30,6 +30,9 @@ var tokenShapes = []tokenShape{
 	{"hooks.slack.com/services/", newCharset(alnumChars + "/"), 20},
 	// OpenStack Keystone, Docker Hub, npm and OpenShift.
 	{"gAAAAA", urlSafe, 60}, {"dckr_pat_", urlSafe, 20}, {"npm_", alnum, 36}, {"sha256~", urlSafe, 40},
+	// Vault, age, PyPI, Stripe and the model services.
+	{"hvs.", urlSafe, 24}, {"AGE-SECRET-KEY-1", upperAlnum, 20}, {"pypi-AgE", urlSafe, 20}, {"sk_live_", alnum, 20},
+	{"sk-ant-", urlSafe, 32}, {"sk-proj-", urlSafe, 32}, {"hf_", alnum, 34},
 	// JSON in base64: a JWT, a Docker configuration or a service account's key file.
 	{"eyJ", newCharset(alnumChars + "_-.+/="), 27}, {"ewogICJ0eXBlIjog", base64Chars, 20},
 	// In base64, "-----BEGIN " and then PRIVATE, RSA, EC or OPENSSH.
@@ -90,7 +93,7 @@ func urlPassword(s string, anchor span) span {
 	authority := s[anchor.end:authorityChars.skip(s, anchor.end)]
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
-		return span{}
+		return unescapedPassword(s, anchor.end, authority)
 	}
 	user, password, hasPassword := strings.Cut(authority[:at], ":")
 	switch {
@@ -102,6 +105,27 @@ func urlPassword(s string, anchor span) span {
 		return span{}
 	}
 	return span{anchor.end + len(user) + 1, anchor.end + at}
+}
+
+// schemelessPassword finds the secret in GOVC_URL=user:secret@host.
+func schemelessPassword(s string, anchor span) span {
+	const reach = 200
+	return urlPassword(upTo(s, anchor.end, reach), anchor)
+}
+
+// unescapedPassword finds a password whose / or # seems to end the authority that starts at i. What follows a host's colon is a port.
+func unescapedPassword(s string, i int, authority string) span {
+	const reach = 128
+	user, start, _ := strings.Cut(authority, ":")
+	if !dotted.all(user) || !alnum.at(start, 0) || digits.all(start) {
+		return span{}
+	}
+	rest, _, _ := strings.Cut(upTo(s, i+len(authority), reach)[i+len(authority):], " ")
+	at := strings.IndexByte(rest, '@')
+	if at < 0 || strings.ContainsAny(rest[:at], `"'\:`) || strings.HasPrefix(rest[at:], "@sha256:") {
+		return span{}
+	}
+	return span{i + len(user) + 1, i + len(authority) + at}
 }
 
 var token68 = newCharset(alnumChars + "-._~+/=")
@@ -120,10 +144,10 @@ func bearerToken(s string, anchor span) span {
 // commandReach is how far before a short flag its command is looked for.
 const commandReach = 200
 
-// loginPassword finds the secret in "az login -p secret" and "docker login -p secret".
+// loginPassword finds the secret in "az login -p secret", "docker login -p secret" and "sshpass -p secret".
 func loginPassword(s string, anchor span) span {
 	_, arguments, found := strings.Cut(before(s, anchor.end, commandReach), " login ")
-	if !found || strings.ContainsAny(arguments, ";&|") {
+	if (!found || strings.ContainsAny(arguments, ";&|")) && !strings.HasSuffix(s[:anchor.start], "sshpass") {
 		return span{}
 	}
 	if v := readValue(s, anchor.end); !isPlaceholder(s[v.start:v.end]) {

@@ -15,6 +15,9 @@ func readValue(s string, i int) value {
 	if strings.HasPrefix(s[i:], "[") && !strings.HasPrefix(s[i:], Mask) {
 		i++ // Go prints a header as Name:[value].
 	}
+	if strings.HasPrefix(s[i:], "$'") {
+		i++ // A shell's trace quotes so.
+	}
 	open := backslashes.skip(s, i)
 	switch {
 	case open == len(s) || strings.IndexByte("{[&", s[i]) >= 0:
@@ -26,6 +29,37 @@ func readValue(s string, i int) value {
 		return value{span: span{i, i}}
 	}
 	return value{span{open + 1, quotedEnd(s, open+1, s[open], open-i)}, true}
+}
+
+// blockOnOneLine reads a block scalar whose header ends at i, and whose line breaks are escaped or lost.
+func blockOnOneLine(s string, i int) value {
+	const lineBreak = `\n`
+	if !strings.HasPrefix(s[i:], lineBreak+" ") {
+		return readValue(s, blanks.skip(s, i))
+	}
+	start := blanks.skip(s, i+len(lineBreak))
+	end := start
+	for indent := s[i:start]; end < len(s) && s[end] != '"'; end++ {
+		if strings.HasPrefix(s[end:], lineBreak) && !strings.HasPrefix(s[end:], indent) {
+			break
+		}
+		if s[end] == '\\' && end+1 < len(s) {
+			end++
+		}
+	}
+	return value{span: span{start, end}}
+}
+
+// cookiesEnd passes the further cookies of a header whose first ends at i.
+func cookiesEnd(s string, i int) int {
+	for strings.HasPrefix(s[i:], "; ") {
+		name := dotted.skip(s, i+len("; "))
+		if !strings.HasPrefix(s[name:], "=") {
+			break
+		}
+		i = bareEnd(s, name)
+	}
+	return i
 }
 
 // quotedEnd finds the quote that matches one opened behind so many backslashes:
@@ -95,6 +129,12 @@ func isPath(v string) bool {
 // isObjectName recognises a Kubernetes name of several parts, but not a UUID.
 func isObjectName(v string) bool {
 	return nameChars.all(v) && strings.ContainsAny(v, "-/") && strings.Trim(v, "0123456789abcdef-") != ""
+}
+
+func mixesCasesAndDigits(v string) bool {
+	const minLength = 8
+	return len(v) >= minLength && !strings.ContainsAny(strings.TrimRight(v, "="), ".=") &&
+		strings.ContainsAny(v, lowerLetters) && strings.ContainsAny(v, upperLetters) && strings.ContainsAny(v, digitChars)
 }
 
 // isWordy recognises how an error starts: a word, a code in CamelCase, a status, or anything before a colon.
