@@ -17,7 +17,7 @@ const (
 	maxLoops     = 10
 	loopsPerStep = 4
 	// verdictSlots is the size of the cache that spares repeated lines the search for words of trouble.
-	verdictSlots = 1 << 14
+	verdictSlots = 1 << 15
 )
 
 // Builder takes what readers observe, record by record, and builds a Log.
@@ -34,8 +34,9 @@ type Builder struct {
 	longest []*Loop
 	command int
 
+	logline.Templater
 	spotter  classify.Spotter
-	verdicts []uint64
+	verdicts []uint32
 	owners   *owners
 }
 
@@ -54,6 +55,8 @@ type Use uint8
 const (
 	// Unread is for a record that no reader knows. It may be an error, and may repeat.
 	Unread Use = iota
+	// Logged is for a record that is like an Unread one, but that no later reader would know.
+	Logged
 	// Checked is for a record that a reader knows, and that may be an error.
 	Checked
 	// Erred is for a record that is an error, whatever its words.
@@ -79,7 +82,7 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 		b.owners.inherit(rec.Seq)
 	case use == Spent:
 		b.errors.open = nil
-	case use == Unread && b.continues(rec):
+	case use <= Logged && b.continues(rec):
 	default:
 		b.inspect(rec, use)
 	}
@@ -100,7 +103,7 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 }
 
 func (b *Builder) inspect(rec *logline.Record, use Use) {
-	template := logline.Template(rec.Msg)
+	template := b.Template(rec.Msg)
 	b.errors.open = nil
 	if template != 0 && (use == Erred || rec.Level >= logline.Error || b.troubled(rec.Msg, template)) {
 		entry := b.errors.add(rec, template)
@@ -109,7 +112,7 @@ func (b *Builder) inspect(rec *logline.Record, use Use) {
 			b.OnError(rec)
 		}
 	}
-	if use != Unread {
+	if use > Logged {
 		return
 	}
 	b.repeats.add(rec, template)
@@ -122,16 +125,16 @@ func (b *Builder) inspect(rec *logline.Record, use Use) {
 func (b *Builder) troubled(msg []byte, template uint64) bool {
 	if b.verdicts == nil {
 		// A short text is not worth a cache.
-		if b.Records < verdictSlots/16 {
+		if b.Records < verdictSlots/32 {
 			return b.spotter.Troubled(msg)
 		}
-		b.verdicts = make([]uint64, verdictSlots)
+		b.verdicts = make([]uint32, verdictSlots)
 	}
-	slot := &b.verdicts[(template>>40)%verdictSlots]
-	if *slot|1 != template {
-		*slot = template &^ 1
+	slot, tag := &b.verdicts[(template>>40)%verdictSlots], uint32(template)
+	if *slot|1 != tag {
+		*slot = tag &^ 1
 		if b.spotter.Troubled(msg) {
-			*slot = template
+			*slot = tag
 		}
 	}
 	return *slot&1 == 1

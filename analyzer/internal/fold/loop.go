@@ -16,6 +16,8 @@ const (
 	maxSpans = 24
 	// maxMessage is enough of a row or an error to show and to classify.
 	maxMessage = 1200
+	// fewSubjects are found faster without a map, and most loops have no more.
+	fewSubjects = 6
 	// restAfter is how many rounds may pass a subject by before it is no longer visited in each.
 	restAfter = 64
 )
@@ -130,7 +132,7 @@ func (l *Loop) See(subject, reason []byte, rec *logline.Record) {
 
 func (l *Loop) see(subject, reason, message []byte, line int) {
 	l.Touch(line)
-	c := l.bySubject[string(subject)]
+	c := l.find(subject)
 	if c == nil {
 		if c = l.add(string(subject)); c == nil {
 			return
@@ -160,13 +162,13 @@ func (l *Loop) Underway() bool { return l.firstLine != 0 }
 
 // Shows reports whether the round under way has shown subject.
 func (l *Loop) Shows(subject []byte) bool {
-	c := l.bySubject[string(subject)]
+	c := l.find(subject)
 	return c != nil && c.seen
 }
 
 // Clear notes that the round under way shows subject to be healthy. Only a round that Keeps needs it.
 func (l *Loop) Clear(subject []byte) {
-	if c := l.bySubject[string(subject)]; c != nil && c.End != report.Cleared && !c.seen {
+	if c := l.find(subject); c != nil && c.End != report.Cleared && !c.seen {
 		l.wake(c)
 		c.changed = true
 	}
@@ -186,10 +188,25 @@ func (l *Loop) wakeAll() {
 	l.resting = l.resting[:0]
 }
 
+func (l *Loop) find(subject []byte) *Condition {
+	if l.bySubject != nil {
+		return l.bySubject[string(subject)]
+	}
+	for _, c := range l.Conditions {
+		if c.Subject == string(subject) {
+			return c
+		}
+	}
+	return nil
+}
+
 // add makes room by forgetting what has cleared, so that a full table keeps what is still failing.
 func (l *Loop) add(subject string) *Condition {
-	if l.bySubject == nil {
-		l.bySubject = map[string]*Condition{}
+	if l.bySubject == nil && len(l.Conditions) == fewSubjects {
+		l.bySubject = make(map[string]*Condition, 8*fewSubjects)
+		for _, c := range l.Conditions {
+			l.bySubject[c.Subject] = c
+		}
 	}
 	if len(l.Conditions) >= maxTracked && len(l.active)+len(l.resting) < maxTracked*3/4 {
 		l.Conditions = slices.DeleteFunc(l.Conditions, func(c *Condition) bool {
@@ -205,7 +222,9 @@ func (l *Loop) add(subject string) *Condition {
 		return nil
 	}
 	c := &Condition{Subject: subject, End: report.Cleared}
-	l.bySubject[subject] = c
+	if l.bySubject != nil {
+		l.bySubject[subject] = c
+	}
 	l.Conditions = append(l.Conditions, c)
 	return c
 }

@@ -136,7 +136,7 @@ func (j *Job) fail() {
 // brief names an error in a word or two. A loop repeats few errors, so each is classified once.
 func (j *Job) brief(text []byte) []byte {
 	const remembered = 1024
-	template := logline.Template(text)
+	template := j.Template(text)
 	brief, known := j.briefs[template]
 	if known {
 		return brief

@@ -61,8 +61,8 @@ var endings = []struct {
 
 // cutState reads the "[FAILED] " that starts a failure's message.
 func cutState(msg []byte) (ending fold.Ending, rest []byte, found bool) {
-	for _, e := range endings {
-		if starts(msg, e.v2) {
+	for i := range endings {
+		if e := &endings[i]; len(msg) > 1 && msg[1] == e.v2[1] && starts(msg, e.v2) {
 			return e.ending, bytes.TrimSpace(msg[len(e.v2):]), true
 		}
 	}

@@ -48,26 +48,47 @@ func (t *timeline) read(rec *logline.Record) fold.Use {
 		if step, found := rec.After("STEP: "); found {
 			t.announce(rec, step)
 			// Some providers log through steps.
-			if has(step, "FAILED") || starts(step, "Failed") || starts(step, "Error") {
+			if bytes.IndexByte(step, '_') > 0 && has(step, "_FAILED") || starts(step, "Failed") || starts(step, "Error") {
 				return fold.Checked
 			}
 			return fold.Spent
 		}
 	case 'I':
-		if said, found := rec.After("INFO: "); found && len(said) > 0 && (said[0] == 'W' || said[0] == 'C') {
+		if said, found := rec.After("INFO: "); found {
 			t.inform(rec, said)
+			return fold.Logged
 		}
 	case '[':
-		if _, rest, stated := cutState(rec.Msg); stated && starts(rest, "in [") {
-			t.noteFailure(rec)
-			return fold.Spent
+		return t.readBracketed(rec)
+	case '/':
+		if len(rec.Rest) == 0 && isDigit(rec.Word[len(rec.Word)-1]) {
+			return fold.Spent // a place in the source
 		}
-		t.cleaningUp = t.cleaningUp || rec.Starts("[AfterEach]") || rec.Starts("[JustAfterEach]")
+	case '{':
+		if rec.Starts(`{"msg":"`) && ends(rec.Msg, "}") && has(rec.Msg[max(len(rec.Msg)-80, 0):], `"completed":`) {
+			return fold.Spent // Kubernetes' count of finished specs
+		}
 	case 'A':
 		if rec.Starts("Attempt #") {
 			t.cleaningUp, t.hasFailed, t.failedAt, t.ended = false, false, 0, 0
 			return fold.Spent
 		}
+	}
+	return fold.Unread
+}
+
+// readBracketed reads the line that marks a failure, and Ginkgo v1's announcements of each node.
+func (t *timeline) readBracketed(rec *logline.Record) fold.Use {
+	switch string(rec.Word) {
+	case "[AfterEach]", "[JustAfterEach]":
+		t.cleaningUp = true
+		return fold.Spent
+	case "[BeforeEach]", "[JustBeforeEach]", "[It]":
+		return fold.Spent
+	}
+	if _, rest, stated := cutState(rec.Msg); stated && starts(rest, "in [") {
+		t.noteFailure(rec)
+		return fold.Spent
 	}
 	return fold.Unread
 }

@@ -6,6 +6,8 @@ import "bytes"
 // prints as a table's row and "rolling-update" as part of a sentence. Its buffer is reused.
 type validationRow struct{ subject, reason []byte }
 
+var notJoined, notReady = []byte("not joined"), []byte("not ready")
+
 // parse reads a message, in today's wording or an earlier one:
 //
 //	machine "i-0123" has not yet joined cluster
@@ -15,24 +17,27 @@ type validationRow struct{ subject, reason []byte }
 //	InstanceGroup "nodes" did not have enough nodes 2 vs 3
 //	component "etcd-0" is unhealthy
 func (r *validationRow) parse(message, namespace []byte) bool {
-	noun, rest, _ := cut(message, `"`)
-	name, state, found := cut(rest, `" `)
-	if !found {
+	opening := bytes.IndexByte(message, '"')
+	length := bytes.IndexByte(message[opening+1:], '"')
+	if opening < 1 || length < 0 || !starts(message[opening+1+length:], `" `) {
 		return false
 	}
-	noun, name = bytes.TrimRight(noun, ` \`), bytes.TrimSuffix(name, []byte(`\`))
+	noun, name, state := message[:opening-1], message[opening+1:][:length], message[opening+length+len(`"" `):]
+	if message[opening-1] == '\\' {
+		noun, name = bytes.TrimSpace(noun), bytes.TrimSuffix(name, []byte(`\`))
+	}
 	r.subject, r.reason = r.subject[:0], bytes.TrimPrefix(state, []byte("is "))
 	switch {
 	case ends(noun, " pod"):
 		r.subject = append(append(append(r.subject, "Pod/"...), namespace...), '/')
 	case string(noun) == "machine":
-		r.subject, r.reason, name = append(r.subject, "Machine/"...), []byte("not joined"), baseName(name)
+		r.subject, r.reason, name = append(r.subject, "Machine/"...), notJoined, baseName(name)
 	case starts(state, "is missing ") && ends(state, " pod"):
 		// The static pod that is missing would carry the node's name.
 		r.subject = append(append(append(r.subject, "Pod/kube-system/"...), firstField(state[len("is missing "):])...), '-')
 		r.reason = []byte("missing")
 	case ends(noun, "node"), string(noun) == "master":
-		r.subject, r.reason = append(r.subject, "Node/"...), []byte("not ready")
+		r.subject, r.reason = append(r.subject, "Node/"...), notReady
 	case string(noun) == "InstanceGroup":
 		r.subject = append(r.subject, "InstanceGroup/"...)
 		if starts(state, "did not have enough nodes") {

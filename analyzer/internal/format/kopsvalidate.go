@@ -49,15 +49,17 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 
 func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {
 	j := v.job
-	if !j.polls(validateLoop) {
-		if j.Step().Name != validateLoop {
-			j.beginProgram(validateLoop, fold.Work)
-		}
-		v.lastRow, v.gaps = v.lastRow[:0], nil
-		j.enter(validateLoop, fold.Validation, rec)
-		j.endsStep = true
+	if j.polls(validateLoop) {
+		j.Fold(rec, j.loop)
+		return j.loop
 	}
-	return j.enter(validateLoop, fold.Validation, rec)
+	if j.Step().Name != validateLoop {
+		j.beginProgram(validateLoop, fold.Work)
+	}
+	v.lastRow, v.gaps = v.lastRow[:0], nil
+	loop := j.enter(validateLoop, fold.Validation, rec)
+	j.endsStep = true
+	return loop
 }
 
 // frame reads the lines that open and close a round.
@@ -107,11 +109,19 @@ func (v *kopsValidate) filler(rec *logline.Record) bool {
 			v.gaps = append(v.gaps, gap{after: string(v.lastRow)})
 		}
 	case rec.Starts("Scanning zones: "), rec.Starts("dns") && ends(rec.Msg, "Validation Failed"):
-	case rec.Level != logline.Plain || !v.noteRoles(rec.Msg):
+	case rec.Level != logline.Plain || !v.noteRow(rec):
 		return false
 	}
 	v.job.FoldEarlier(rec.Seq, rec.Seq, v.job.loop)
 	return true
+}
+
+// noteRow reports whether rec is a row of the instance groups or of the nodes.
+func (v *kopsValidate) noteRow(rec *logline.Record) bool {
+	if role := firstField(rec.Rest); string(role) == "node" || string(role) == "Node" || string(role) == "ROLE" {
+		return true // most are, and have nothing to note
+	}
+	return v.noteRoles(rec.Msg)
 }
 
 // noteRoles reads rows of instance groups and of nodes, one or many, and reports whether there were any.
@@ -154,7 +164,7 @@ func (v *kopsValidate) readRow(rec *logline.Record) bool {
 		return false
 	}
 	name, message := logline.Field(rec.Rest)
-	namespace, _, _ := cut(name, "/")
+	namespace := name[:max(bytes.IndexByte(name, '/'), 0)]
 	if !v.row.parse(message, namespace) {
 		return false
 	}

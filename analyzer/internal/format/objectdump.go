@@ -26,6 +26,9 @@ var (
 
 // takeObjectDump moves what a dump says into test.States, and returns the message without it.
 func takeObjectDump(text logline.Passage, test *fold.Test) logline.Passage {
+	if !strings.Contains(text.Text, `{ "`) {
+		return text
+	}
 	opening := dumpOpening.FindStringSubmatchIndex(text.Text)
 	if opening == nil {
 		return text

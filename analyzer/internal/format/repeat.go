@@ -23,10 +23,8 @@ func nameRepeat(msg []byte) (subject, reason string) {
 		return "Pod/" + string(name), string(bytes.TrimRight(firstField(state), ","))
 	}
 	// kapp-controller status: Pending
-	for _, separator := range []string{" status: ", " state: ", " phase: ", " status is ", " is in state ", " is in phase "} {
-		if what, state, found := cut(msg, separator); found && len(what) < 100 && len(state) < 60 {
-			return string(what), string(state)
-		}
+	if what, state, found := cutStatus(msg); found {
+		return string(what), string(state)
 	}
 	if has(msg, "Reconciler error") {
 		if object := classify.Reconciled(string(msg)); object != "" {
@@ -36,4 +34,17 @@ func nameRepeat(msg []byte) (subject, reason string) {
 	const longestSubject = 160
 	// A secret that was cut in two would no longer be recognised.
 	return string(logline.Clip([]byte(redact.Text(string(msg))), longestSubject)), fold.Repeating
+}
+
+func cutStatus(msg []byte) (what, state []byte, found bool) {
+	const longestSubject, longestState = 100, 60
+	if len(msg) > longestSubject+longestState || !has(msg, "stat") && !has(msg, "phase") {
+		return nil, nil, false
+	}
+	for _, separator := range []string{" status: ", " state: ", " phase: ", " status is ", " is in state ", " is in phase "} {
+		if what, state, found = cut(msg, separator); found && len(what) < longestSubject && len(state) < longestState {
+			return what, state, true
+		}
+	}
+	return nil, nil, false
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
 
-// These spare every reader the conversion of its literals.
+// These spare every reader the conversion of its literals. Most lines differ in the first byte that is compared, so that is tried alone.
 
 func has(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }
 
 func starts(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
 func ends(text []byte, suffix string) bool {
-	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
+	return len(text) >= len(suffix) && text[len(text)-1] == suffix[len(suffix)-1] && string(text[len(text)-len(suffix):]) == suffix
 }
 
 func cut(text []byte, separator string) (before, after []byte, found bool) {

@@ -2,7 +2,9 @@ package logline
 
 import (
 	"bytes"
+	"math"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -62,6 +64,8 @@ var (
 // shapeIndex finds the shapes that could start at a byte.
 type shapeIndex struct {
 	byFirst [256][]string
+	// seconds has a bit, by its low six, for each byte that may follow a first one. Most words fail there.
+	seconds [256]uint64
 	// wild are the shapes that start with any word.
 	wild []string
 }
@@ -74,13 +78,21 @@ func index(shapes ...string) *shapeIndex {
 			x.wild = append(x.wild, shape)
 		case '0':
 			for digit := '0'; digit <= '9'; digit++ {
-				x.byFirst[digit] = append(x.byFirst[digit], shape)
+				x.byFirst[digit], x.seconds[digit] = append(x.byFirst[digit], shape), math.MaxUint64
 			}
 		default:
 			x.byFirst[shape[0]] = append(x.byFirst[shape[0]], shape)
+			if x.seconds[shape[0]] |= 1 << (shape[1] % 64); strings.IndexByte("0* ", shape[1]) >= 0 {
+				x.seconds[shape[0]] = math.MaxUint64
+			}
 		}
 	}
 	return &x
+}
+
+// may is a quick test that most words fail.
+func (x *shapeIndex) may(text []byte) bool {
+	return len(text) > 1 && x.seconds[text[0]]>>(text[1]%64)&1 == 1
 }
 
 // match returns the length of the first shape that starts text, or 0.
@@ -146,8 +158,14 @@ func skipWord(text []byte, at int, remaining string) int {
 		literal++
 	}
 	word := text[at : at+fieldEnd(text[at:])]
-	if found := bytes.Index(word, []byte(remaining[:literal])); literal > 0 && found >= 0 {
-		return at + found
+	for i := 0; literal > 0 && i < len(word); i++ {
+		next := bytes.IndexByte(word[i:], remaining[0])
+		if next < 0 {
+			break
+		}
+		if i += next; hasPrefix(word[i:], remaining[:literal]) {
+			return at + i
+		}
 	}
 	return at + len(word)
 }
@@ -164,6 +182,10 @@ func pastedLineEnd(text []byte) int {
 		wild := mayStartWild(word, rest)
 		if startsHeader(text[at:]) && previous != nil && !leadsToTime(previous) {
 			return at
+		}
+		if !wild && !lineStarts.may(text[at:]) && !lineEnds.may(text[at:]) {
+			previous, at = word, len(text)-len(rest)
+			continue
 		}
 		if n := lineStarts.match(text[at:], wild); n > 0 {
 			if previous == nil {
@@ -237,10 +259,9 @@ func looksPasted(line []byte) bool {
 		return true
 	}
 	line = line[:min(len(line), sample)]
-	marks := bytes.Count(line, []byte(" STEP: ")) + bytes.Count(line, []byte("... skipping ")) +
-		bytes.Count(line, []byte("Validation Failed")) + bytes.Count(line, []byte(" --- FAIL: "))
-	for at := bytes.IndexByte(line, ' '); at >= 0 && marks < enough; at = bytes.IndexByte(line, ' ') {
-		if line = line[at+1:]; startsHeader(line) {
+	marks := 0
+	for _, rest := Field(line); len(rest) > 0 && marks < enough; _, rest = Field(rest) {
+		if startsHeader(rest) || hasPrefix(rest, "STEP: ") || hasPrefix(rest, "... skipping ") || hasPrefix(rest, "Validation Failed") || hasPrefix(rest, "--- FAIL: ") {
 			marks++
 		}
 	}
@@ -249,6 +270,9 @@ func looksPasted(line []byte) bool {
 
 // gomegaValue reports whether line has a value on the same line as the words that Gomega prints above it.
 func gomegaValue(line []byte) bool {
+	if !bytes.Contains(line, []byte(">:")) {
+		return false
+	}
 	for _, above := range []string{"Expected ", "Unexpected error: ", "got an error: "} {
 		if _, rest, found := bytes.Cut(line, []byte(above)); found && hasPrefix(trimLeft(rest), "<") {
 			return true

@@ -51,8 +51,9 @@ func (r *Record) After(prefix string) ([]byte, bool) {
 	return r.Msg[len(prefix):], true
 }
 
+// hasPrefix looks at the first byte itself, which spares nearly every call the comparison. prefix is not empty.
 func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
 // Field splits text at its first run of space. Readers take fields rather than

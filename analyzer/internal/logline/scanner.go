@@ -49,13 +49,17 @@ func (s *Scanner) Next() *Record {
 		s.rest, s.unbroken = stripColours(s.joined), 0
 	}
 	// A progress bar redraws itself after a bare carriage return.
-	ahead, _, _ := bytes.Cut(s.rest[s.unbroken:min(len(s.rest), MaxRecord)], []byte{'\r'})
-	text := s.rest[:s.unbroken+len(ahead)]
+	text := s.rest[:min(len(s.rest), MaxRecord)]
+	if cr := bytes.IndexByte(text[s.unbroken:], '\r'); cr >= 0 {
+		text = text[:s.unbroken+cr]
+	}
 	beyond := len(s.rest) - len(text)
 	if s.record.Pasted {
 		text = text[:pastedLineEnd(text)]
 	}
-	s.rest = bytes.TrimPrefix(s.rest[len(text):], []byte{'\r'})
+	if s.rest = s.rest[len(text):]; hasPrefix(s.rest, "\r") {
+		s.rest = s.rest[1:]
+	}
 	if s.record.Pasted {
 		s.rest = trimLeft(s.rest)
 		text = trimRight(text)

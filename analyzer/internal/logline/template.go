@@ -1,5 +1,13 @@
 package logline
 
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
 const (
 	letterByte = 1 << iota
 	digitByte
@@ -24,45 +32,77 @@ var byteClass = func() (class [256]uint8) {
 	return class
 }()
 
+// Templater hashes messages. It keeps a buffer, so one must not be shared.
+type Templater struct{ masked []byte }
+
 // Template hashes a message without what differs between its repeats: counts,
 // times, durations, addresses, ids and spacing. Names and HTTP error codes stay.
-// It returns 0 for a message with no words.
-func Template(msg []byte) uint64 {
-	const prime = 0x9e3779b97f4a7c15
-	var hash uint64
-	var seen uint8
+// It returns 0 for a message with no words, and otherwise an odd number.
+func (t *Templater) Template(msg []byte) uint64 {
+	// Eight bytes are copied at a time, whether or not all are kept.
+	t.masked = slices.Grow(t.masked[:0], len(msg)+8)
+	masked, n := t.masked[:cap(t.masked)], 0
 	for i := 0; i < len(msg); {
-		class := byteClass[msg[i]]
-		if class&(letterByte|digitByte) == 0 {
-			if class != spaceByte {
-				hash = hash*31 + uint64(msg[i])
+		if i+8 <= len(msg) {
+			eight := binary.LittleEndian.Uint64(msg[i:])
+			binary.LittleEndian.PutUint64(masked[n:], eight)
+			special := specialBytes(eight)
+			if special == 0 {
+				i, n = i+7, n+7 // the eighth may be the first of two spaces
+				continue
 			}
-			i++
-			continue
+			plain := bits.TrailingZeros64(special) / 8
+			i, n = i+plain, n+plain
 		}
-		start, word := i, uint64(0)
-		var classes uint8
-		for ; i < len(msg); i++ {
-			c := msg[i]
-			if byteClass[c]&(letterByte|digitByte) == 0 {
-				break
+		switch class := byteClass[msg[i]]; {
+		case class == digitByte:
+			i, n = maskWord(msg, i, masked, n)
+		case class == spaceByte:
+			for i++; i < len(msg) && isSpace(msg[i]); i++ {
 			}
-			classes |= byteClass[c]
-			word = word<<5 - word + uint64(c)
-		}
-		if classes&digitByte != 0 && varies(msg, start, i) {
-			for i < len(msg) && byteClass[msg[i]]&(letterByte|digitByte|linkByte) != 0 {
-				i++
+			if n > 0 && masked[n-1] != ' ' && i < len(msg) {
+				masked[n] = ' '
+				n++
 			}
-			word, classes = 1, 0
+		default:
+			masked[n] = msg[i]
+			i, n = i+1, n+1
 		}
-		seen |= classes
-		hash = (hash ^ word) * prime
 	}
-	if seen&letterByte == 0 {
+	if !slices.ContainsFunc(masked[:n], func(c byte) bool { return byteClass[c] == letterByte }) {
 		return 0
 	}
-	return hash | 1
+	return xxhash.Sum64(trimRight(masked[:n])) | 1
+}
+
+// specialBytes sets the high bit of each byte that is a digit, a tab, or the first of two spaces.
+func specialBytes(eight uint64) uint64 {
+	const ones, highs, lows = 0x0101010101010101, 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
+	// A byte is below n if adding 0x80-n leaves its high bit clear.
+	seven := eight & lows
+	blank, control, digit := ^(seven + (0x80-'!')*ones), ^(seven + (0x80-' ')*ones), ^((seven ^ '0'*ones) + (0x80-10)*ones)
+	blank &^= eight
+	return (digit | control | blank&(blank>>8)) &^ eight & highs
+}
+
+// maskWord takes the word that has a digit at msg[i], and whose letters so far end masked[:n].
+func maskWord(msg []byte, i int, masked []byte, n int) (nextI, nextN int) {
+	start, end := i, i
+	for start > 0 && byteClass[msg[start-1]] == letterByte {
+		start--
+	}
+	for end < len(msg) && byteClass[msg[end]]&(letterByte|digitByte) != 0 {
+		end++
+	}
+	if !varies(msg, start, end) {
+		return end, n + copy(masked[n:], msg[i:end])
+	}
+	for end < len(msg) && byteClass[msg[end]]&(letterByte|digitByte|linkByte) != 0 {
+		end++
+	}
+	n -= i - start
+	masked[n] = '0'
+	return end, n + 1
 }
 
 // varies reports whether msg[start:end], a word with a digit in it, is a measurement or an id.

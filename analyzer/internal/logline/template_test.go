@@ -26,7 +26,7 @@ func TestTemplate(t *testing.T) {
 		{"copy a to b", "copy b to a", false},
 		{"calling ec2", "calling s3", false},
 	} {
-		if got := logline.Template([]byte(c.a)) == logline.Template([]byte(c.b)); got != c.same {
+		if got := new(logline.Templater).Template([]byte(c.a)) == new(logline.Templater).Template([]byte(c.b)); got != c.same {
 			t.Errorf("%q and %q share a template: %t", c.a, c.b, got)
 		}
 	}
@@ -34,7 +34,7 @@ func TestTemplate(t *testing.T) {
 
 func TestTemplateNeedsAWord(t *testing.T) {
 	for _, msg := range []string{"", "-----", "12 34.5", "}"} {
-		if logline.Template([]byte(msg)) != 0 {
+		if new(logline.Templater).Template([]byte(msg)) != 0 {
 			t.Errorf("%q has a template", msg)
 		}
 	}
