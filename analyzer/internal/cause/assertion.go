@@ -54,6 +54,8 @@ func judgeAssertion(test *fold.Test, own string) (report.Category, report.Confid
 	switch {
 	case cleaningUp && test.Ending == fold.Asserted && deletion.MatchString(test.Doing.Text+" "+test.Message.Text):
 		return report.Teardown, report.Medium
+	case isSuiteNode(test) && classify.Likely(test.Message.Text[:test.Claim]).Known():
+		return classify.Likely(test.Message.Text[:test.Claim]).Category, report.Low
 	case isSuiteNode(test), test.Ending == fold.Bystander:
 		return report.Unknown, report.Low
 	case isBareTimeout(own) && isWaitForCluster(test, own):

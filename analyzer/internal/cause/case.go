@@ -27,6 +27,8 @@ type Clue struct {
 	Category report.Category
 	// Final marks the last words of a program that stopped, which give its reason even in no known vocabulary.
 	Final bool
+	// Beside are other errors that stood with it in its file.
+	Beside []report.Evidence
 	// Loose marks a statement that was found near the suspect, and not by following it.
 	Loose bool
 }
@@ -59,10 +61,10 @@ type Case struct {
 	identity string
 	generic  bool
 	// also are further lines to quote, after those of the cause.
-	also     []report.Evidence
-	remarks  []string
-	pointers []report.Pointer
-	tests    []string
+	also, hints []report.Evidence
+	remarks     []string
+	pointers    []report.Pointer
+	tests       []string
 	// loop is the one that the case was read from, or nil.
 	loop *fold.Loop
 	// setUp marks a failure that kept all tests from running, and late one that only ran out of time.
@@ -104,12 +106,15 @@ type Suspect struct {
 type Trail struct {
 	// Clues go on from the case's last.
 	Clues []Clue
+	// Hints are errors that stood to the end on the suspect, without explaining anything.
+	Hints []report.Evidence
 	// Pointers name the files that would tell more.
 	Pointers []report.Pointer
 }
 
 // Deepen takes in what following the case's lead found.
 func (c *Case) Deepen(trail Trail) {
+	c.hints = trail.Hints
 	if len(trail.Clues) == 0 {
 		c.pointers = append(c.pointers, trail.Pointers...)
 		return
@@ -147,12 +152,21 @@ func categoryOf(clue Clue) report.Category {
 	if clue.Category != "" {
 		return clue.Category
 	}
+	if likely := classify.Likely(clue.Text.Text); clue.Final && !clue.Class.Known() && likely.Category == report.Configuration && !isNetworkAgent(clue.Subject) {
+		return likely.Category
+	}
 	kind, _, name := classify.SplitSubject(subjectOf(clue))
 	// A crash or a stall belongs to whatever the workload is for.
 	if isWorkload(kind) && (clue.Class.Counterpart == classify.Process || !clue.Class.Known() && clue.Final) {
 		return classify.CategoryOf(name)
 	}
 	return clue.Class.Category
+}
+
+// isNetworkAgent reports whether subject is a pod whose failure, for whatever reason, leaves the cluster without a network.
+func isNetworkAgent(subject string) bool {
+	kind, _, name := classify.SplitSubject(subject)
+	return isWorkload(kind) && classify.CategoryOf(name) == report.Networking
 }
 
 // subjectOf prefers what an error names, such as an image or a flag, to the object that reported it.

@@ -121,12 +121,12 @@ func (c *Case) evidence() []report.Evidence {
 	}
 	// A message that does not state the cause leaves room, among the first three quotes, for what led to it.
 	room := min(len(own), pick(!deepest.Class.Stated && (len(c.clues) > 1 || len(c.also) > 0 && c.step != testStep), 2, 3))
-	quotes := slices.Clone(own[:room])
+	quotes := slices.Concat(own[:min(room, 3-min(len(c.hints), 2))], c.hints, deepest.Beside)
 	for _, clue := range slices.Backward(c.clues[:len(c.clues)-1]) {
 		quotes = append(quotes, clue.Text.Quote(clue.Class.At))
 	}
 	evidence := []report.Evidence{}
-	for _, quote := range slices.Concat(quotes, c.also, own[room:]) {
+	for _, quote := range slices.Concat(quotes, c.also, own) {
 		quote.Artifact = redact.Text(quote.Artifact)
 		if quote.Text != "" && len(evidence) < maxQuotes && !slices.Contains(evidence, quote) {
 			evidence = append(evidence, quote)

@@ -7,6 +7,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
 )
 
@@ -68,7 +69,7 @@ func clueOfError(text logline.Passage) Clue {
 func (c Candidate) weight() int {
 	minor := c.Level == logline.Info || c.Level == logline.Warning
 	switch {
-	case c.Clue.Class.Stated && (!minor || c.Count > 1):
+	case c.Clue.Class.Stated && (!minor || c.Count > 1) && (c.Clue.Class.Counterpart != classify.Process || c.Level == logline.Fatal || c.Clue.Class.Subject != ""):
 		return 5
 	case c.Clue.Class.Known() && (!minor || c.Count > 1):
 		return 4
@@ -127,4 +128,16 @@ func (j Judge) fatalAfter(log *fold.Log, seq int) bool {
 		}
 	}
 	return false
+}
+
+// Beside quotes the latest errors near the chosen one that are not the same error in other words.
+func Beside(chosen Candidate, candidates []Candidate) (quotes []report.Evidence) {
+	const most, nearby = 2, 12
+	for _, c := range slices.Backward(candidates) {
+		near := max(c.Seq-chosen.Seq, chosen.Seq-c.Seq) <= nearby && c.Command == chosen.Command
+		if near && c.Error != chosen.Error && (c.Level != logline.Info || c.Count > 1) && len(quotes) < most && (c.Clue.Class.Term == "" || c.Clue.Class.Term != chosen.Clue.Class.Term) {
+			quotes = append(quotes, c.Clue.Text.Quote(c.Clue.Class.At))
+		}
+	}
+	return quotes
 }

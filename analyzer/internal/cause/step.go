@@ -43,6 +43,9 @@ func (j Judge) logCase(log *fold.Log, failed bool) *Case {
 	if c := statesCase(log); c != nil {
 		cases = append(cases, c)
 	}
+	if c := j.strayCase(log); c != nil && failed {
+		cases = append(cases, c)
+	}
 	// The first that can be named wins; failing that, the first that has an error to show.
 	for _, wanted := range []func(*Case) bool{
 		func(c *Case) bool { return c.category != report.Unknown },
@@ -101,6 +104,21 @@ func (j Judge) partingCase(log *fold.Log) *Case {
 	return nil
 }
 
+// strayCase is for work that no reader saw begin, and whose errors were therefore filed under the dump before it.
+func (j Judge) strayCase(log *fold.Log) *Case {
+	for _, step := range slices.Backward(log.Steps) {
+		if step.Kind != fold.Dump {
+			continue
+		}
+		last, found := lastWord(j.Candidates(step.Errors))
+		if found && last.Clue.Class.Stated && last.Clue.Class.Counterpart != classify.Cloud && last.Clue.Class.Counterpart != classify.Kubernetes {
+			last.Clue.Loose = true
+			return open("script", "The job failed", last.Clue, report.Unknown, report.Low)
+		}
+	}
+	return nil
+}
+
 // leakOr knows the checks with which a job fails itself for what it left behind.
 func leakOr(text string, category report.Category) report.Category {
 	lower := strings.ToLower(text)
@@ -132,7 +150,8 @@ func (j Judge) stepCase(log *fold.Log, step *fold.Step, failed bool) *Case {
 	case loop != nil && loop.Kind == fold.Repeats && !last.Clue.Class.Known():
 		c = pollCase(step, loop)
 	case found:
-		c = errorCase(step, last, loop)
+		last.Clue.Beside = Beside(last, candidates)
+		c = errorCase(log, step, last, loop)
 	case failed:
 		c = silentCase(log, step)
 	default:
@@ -160,7 +179,7 @@ func beforeLogCollection(step *fold.Step) []*fold.Error {
 
 // isProgramError tells a program's error from a person's words about one.
 func isProgramError(c Candidate) bool {
-	return c.Headed && c.Level >= logline.Warning || c.Clue.Class.Known() && !classify.Prose(c.Clue.Text.Text)
+	return c.Headed && c.Level >= logline.Warning && (c.Level != logline.Error || !classify.Chatty(c.Clue.Text.Text)) || c.Clue.Class.Known() && !classify.Prose(c.Clue.Text.Text)
 }
 
 // stuckLoop returns the loop that the step ended in, if something in it was still failing.
@@ -207,10 +226,6 @@ func categoryOfStep(step *fold.Step) (report.Category, report.Confidence) {
 	if step.Kind == fold.Teardown {
 		return report.Teardown, report.Medium
 	}
-	// kops checks flags and the spec there, and changes the cloud only in tasks, whose errors are recognised.
-	if step.Name == "kops create cluster" && step.Outcome == report.Failed && !classify.Messenger(step.Ending.Text) {
-		return report.Configuration, report.Low
-	}
 	target, isMake := strings.CutPrefix(step.Name, "make ")
 	for _, word := range []string{"verify", "lint", "build", "generate", "vet", "compile"} {
 		if isMake && strings.Contains(target, word) {
@@ -220,7 +235,7 @@ func categoryOfStep(step *fold.Step) (report.Category, report.Confidence) {
 	return report.Unknown, report.Low
 }
 
-func errorCase(step *fold.Step, last Candidate, loop *fold.Loop) *Case {
+func errorCase(log *fold.Log, step *fold.Step, last Candidate, loop *fold.Loop) *Case {
 	// An error this far from the end of a step was one that the step got past.
 	const near, far = 30, 200
 	category, confidence := categoryOfStep(step)
@@ -233,6 +248,8 @@ func errorCase(step *fold.Step, last Candidate, loop *fold.Loop) *Case {
 	distance := pick(step.Name == "go test", 0, step.LastSeq-last.Seq)
 	if distance > far {
 		clue.Class = classify.Class{}
+	} else if !clue.Class.Known() && category == report.Unknown {
+		category = cmp.Or(likelyCategory(log, step, last), category)
 	}
 	c := open(step.Name, stepOpening(step), clue, leakOr(clue.Text.Text, category), confidence)
 	if c.confidence == report.High && (distance > near || last.weight() < 4) {

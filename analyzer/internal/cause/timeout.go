@@ -120,7 +120,7 @@ func (j Judge) stuckAtCutoff(log *fold.Log) *Case {
 	}
 	last, found := lastWord(j.Candidates(step.Errors))
 	if found && last.Clue.Class.Stated && last.Count >= fold.MinRounds && step.LastSeq-last.Seq < justBefore {
-		return errorCase(step, last, nil)
+		return errorCase(log, step, last, nil)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ var cloudShapes = []struct {
 		"api error ", "operation error …statuscode", "operation error …exceeded maximum", "status code: …request id", "an error occurred (…when calling",
 		"requesterror: send request failed", "arn:aws:…not authorized", "launching ec2 instance failed", "aws::…create_failed",
 	}},
-	{"GCP", phrases{"googleapi: ", "error: (gcloud.", "accessdeniedexception: 403", "serviceexception: ", "compute.googleapis.com"}},
+	{"GCP", phrases{"googleapi: ", "error: (gcloud.", "accessdeniedexception: 403", "serviceexception: ", "compute.googleapis.com", "quota '…exceeded"}},
 	{"Azure", phrases{"error code: …---", "response …error code: ", "management.azure.com", "code=\"…message=\"", "autorest/azure", "error: (…code: "}},
 	{"OpenStack", phrases{
 		"expected http response code", "bad request with: [", "request forbidden: [", "resource not found: [", "neutronerror", "no valid host was found",
@@ -43,7 +43,7 @@ var codeShapes = []struct {
 	{`"type"`, regexp.MustCompile(`NeutronError": ?\{.*?"type": ?"(\w+)"`)},
 	{"googleapi: ", regexp.MustCompile(`googleapi: .*?(?:: ([A-Z]+(?:_[A-Z]+)+)\b|, ([a-z]+(?:[A-Z][a-z]+)+)(?:"|$| ))`)},
 	{"_", regexp.MustCompile(`\b((?:[A-Z]+_)+(?:EXCEEDED|EXHAUSTED|DENIED)\w*)|\(([a-z]+(?:_[a-z]+)+)[,)]`)},
-	{": ", regexp.MustCompile(`(?:^|[ "'(\[=])((?:[A-Z]+[a-z0-9]+){2,}[A-Z]*(?:\.[A-Z]\w+)?|[A-Z]\w+\.[A-Z][a-z]\w+|Throttling|Unsupported|Blocked): [A-Za-z'"]`)},
+	{": ", regexp.MustCompile(`(?:^|[ "'(\[=])((?:[A-Z]+[a-z0-9]+){2,}[A-Z]*(?:\.[A-Z]\w+)?|[A-Z]\w+(?:\.[A-Z][a-z]\w+)+|Throttling|Unsupported|Blocked): [A-Za-z'"]`)},
 }
 
 // The words inside a code that give its mode. Go's DeadlineExceeded, among others, has none.
@@ -57,7 +57,7 @@ var codeWords = []struct {
 	}},
 	{Denied, []string{
 		"denied", "unauthorized", "forbidden", "auth", "authorization", "authentication", "token", "credentials", "signature", "permission",
-		"permissions", "unrecognized client", "access key", "disallowed", "opt in required",
+		"permissions", "unrecognized client", "access key", "disallowed", "opt in required", "not permitted",
 	}},
 	{Conflict, []string{"dependency", "in use", "exists", "duplicate", "conflict", "in progress"}},
 	{Missing, []string{"not found", "no such"}},

@@ -16,7 +16,7 @@ var (
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
 	// What follows an error without being part of it.
 	trailer    = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
-	opener     = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \w+ (?:\(x[^)]*\) )?\S+ )+`)
+	opener     = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \d\w* (?:\(x[^)]*\) )?\S+ |(?:\S+ )?\d\w* Warning \w+ \S+ )+`)
 	yamlQuoted = regexp.MustCompile(`^(?:- )?\w+: '`)
 	azure      = regexp.MustCompile(`"message": ?"`)
 )

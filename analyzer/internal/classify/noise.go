@@ -75,6 +75,7 @@ var proseWords = phrases{
 }
 
 // Prose reports whether text reads like a person talking about an error, rather than a program reporting one.
-func Prose(text string) bool {
-	return proseWords.in(" "+lowerASCII(text)+" ") || !strings.Contains(text, ": ")
-}
+func Prose(text string) bool { return Chatty(text) || !strings.Contains(text, ": ") }
+
+// Chatty reports whether text has words that only people use.
+func Chatty(text string) bool { return proseWords.in(" " + lowerASCII(text) + " ") }

@@ -17,7 +17,7 @@ var signsBeforeCloud = []sign{
 	// The admission chain of kube-apiserver.
 	{counterpart: Input, category: report.Configuration, mode: Invalid, phrases: phrases{"admission webhook…denied the request"}},
 	{counterpart: Webhook, category: report.Webhook, phrases: phrases{
-		"failed calling webhook", "failed calling admission webhook", "conversion webhook for…failed", "failed to call webhook",
+		"failed calling webhook", "failed calling admission webhook", "conversion webhook for…failed", "failed to call webhook", "failed to call extension",
 	}},
 	// The machine that runs the job, and the services that it leases from.
 	{counterpart: Runner, category: report.CIInfrastructure, mode: Exhausted, phrases: phrases{
@@ -71,7 +71,7 @@ var signsBeforeCloud = []sign{
 		"failed to query available provider packages", "errors during downloading metadata", "error installing package", "no match for argument", "unable to find a match",
 		"unable to read url", "not in gzip format", "computed checksum did not match", "commandexception: no urls matched",
 		"error reading version marker", "error reading channel", "failed to get release marker", "<error><code>nosuchkey",
-		"could not find a version that satisfies", "resolutionimpossible", "failed to verify against checksum",
+		"does not have a release file", "corrupted, hash", "hash sum mismatch", "could not find a version that satisfies", "resolutionimpossible", "failed to verify against checksum",
 	}},
 	// wget, whose wording googleapi shares.
 	{counterpart: Host, category: report.Download, phrases: phrases{"error 404: not found", "error 403: forbidden", "error 503: service unavailable"},
@@ -94,7 +94,7 @@ var signsAfterCloud = []sign{
 		"unsupported argument", "unsupported block", "unsupported attribute", "missing required argument", "misconfiguration", "field …not found in",
 		"failed to generate patch", "unknown option", "unrecognized option", "invalid option", "is not a valid", "must be specified", "must specify",
 		"is not recognized", "mutually exclusive", "not a known version",
-	}, unless: phrases{"could not find image", ".go:…: unknown field"}},
+	}, unless: phrases{"could not find image", "kubelet config…no such file", ".go:…: unknown field"}},
 	// kops looks images up itself, so the cloud's silence has no code.
 	{counterpart: Cloud, category: report.CloudAPI, mode: Missing, phrases: phrases{
 		"could not find image", "found no amis", "failed to find ami", "no image found", "no images were found", "unable to find template",
@@ -138,7 +138,7 @@ var signsAfterCloud = []sign{
 		"failed to setup network for sandbox", "failed to set up sandbox container", "failed to set up pod…network", "failed to create pod network sandbox",
 		"plugin type=…failed", "error adding container to network", "failed to assign an ip address", "no ip addresses available in range",
 		"bird is not ready", "bgp not established", "felix is not ready", "lookup…on 100.64.0.10:53", "lookup…on 10.96.0.10:53", "loop…detected for zone",
-		"failed to execute iptables-restore", "could not create route",
+		"no remaining cidrs", "plugin/errors: ", "failed to execute iptables-restore", "could not create route",
 	}, unless: phrases{"cluster api url", "error listing nodes"}},
 	{counterpart: Network, category: report.Networking, mode: Unready, state: true, phrases: phrases{
 		"cni plugin not initialized", "networkpluginnotready", "cni config uninitialized", "network plugin is not ready", "no networks found in",
@@ -152,7 +152,8 @@ var signsAfterCloud = []sign{
 	// etcd's own errors, and the health checks of Cluster API's control plane.
 	{counterpart: Etcd, category: report.ControlPlane, mode: Faulty, phrases: phrases{
 		"etcdserver: ", "failed to create etcd client", "failed to get etcdstatus", "etcd cluster is not healthy", "etcd member…not healthy",
-		"etcd member…unhealthy", "etcd member…alarm", "etcd cluster reconciliation loop", "etcd member…does not have a corresponding",
+		"etcd member…unhealthy", "etcd member…alarm", "etcd cluster reconciliation loop", "cluster id mismatch",
+		"etcd cluster is unavailable", "etcd member…does not have a corresponding",
 	}},
 	{counterpart: Process, category: report.Workload, mode: Conflict, phrases: phrases{"violate the pod's disruption budget"}},
 	// clusterctl adds a connection error to this when its deadline passes; the Deployment is what failed.
@@ -175,15 +176,17 @@ var signsAfterCloud = []sign{
 		"crashloopbackoff", "back-off restarting failed container", "restarting failed container", "runcontainererror",
 	}},
 	{counterpart: Process, category: report.Workload, mode: Missing, phrases: phrases{
-		"mountvolume.setup failed", "mountvolume.mountdevice failed", "attachvolume.attach failed", "createcontainerconfigerror",
+		"mountvolume.setup failed", "mountvolume.mountdevice failed", "attachvolume.attach failed", "multi-attach error",
 	}},
 	{counterpart: Process, category: report.Workload, mode: Unready, state: true, phrases: phrases{
 		"waiting for cert-manager to be available", "exceeded its progress deadline", "failed to get status.available", "does not have minimum availability", "minimumreplicasunavailable",
 		"waiting for the condition on deployment", "waiting for the condition on pod", "deployment…should be ready", "deployment…not ready",
 		"daemonset…not ready", "readiness probe failed", "liveness probe failed", "startup probe failed", "unable to attach or mount volumes",
+		"createcontainerconfigerror",
 	}},
 	{counterpart: Machine, category: report.NodeJoin, mode: Unready, state: true, phrases: phrases{
 		"is still provisioning the node", "has not yet joined cluster", "node failed to report startup", "waiting for the condition on nodes/",
+		"pleg is not healthy", "kubelet stopped posting node status", "container runtime is down",
 	}},
 	{counterpart: Test, category: report.TestFailure, mode: Invalid, state: true, phrases: phrases{"tests have failed"}},
 }

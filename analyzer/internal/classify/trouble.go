@@ -15,7 +15,7 @@ var troubleWords = []string{
 	"no longer supported", "too many", "insufficient", "curl: (", "giving up", "did not ", "does not exist", "does not have", "requires go",
 	"please run", "go.mod needed", "inconsistent", "no required module", "unknown revision", "bad gateway", "service unavailable",
 	"not authorized", "exception", "segmentation", "connection reset", "nodes are available", "rate limit", "mismatch", "not in gzip",
-	" err: ", "no valid ", "no match for", "misconfiguration", "not enough",
+	" err: ", "no valid ", "no match for", "misconfiguration", "not enough", "corrupt", "doesn't match", "not permitted", "no active", "stopped posting",
 }
 
 var troubleFinder = sync.OnceValue(func() *ahocorasick.Automaton {

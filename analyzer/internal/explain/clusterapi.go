@@ -108,8 +108,7 @@ func (s *search) specWorkload(dump specDump) {
 	kubelets := b.logs(first(named(dump.cluster, "kubelet.log"), 2), logFilter{})
 	b.wait()
 
-	clues := w.explain()
-	if s.add(clues...); len(clues) > 0 && clues[len(clues)-1].Explains() {
+	if s.add(w.explain()...); s.explained() {
 		return
 	}
 	if clue, found := bestReason(kubelets, about(w.subject), func(c cause.Candidate) bool { return isStated(c) && w.owns(podInLine(c.Clue.Text.Text)) }); found {
@@ -208,6 +207,9 @@ func (s *search) controllerComplaint(logs []*sideLog, chain []cause.Clue) (best 
 			if rank >= 0 && (!found || rank < bestRank) {
 				if !clue.Class.Stated {
 					clue.Class = classify.Class{At: clue.Class.At}
+					if !clue.Final {
+						clue.Category = providersFault(clue)
+					}
 				}
 				best, bestRank, found = clue, rank, true
 			}

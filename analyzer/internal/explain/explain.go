@@ -37,6 +37,9 @@ func Follow(ctx context.Context, run fs.FS, cases []*cause.Case, judge cause.Jud
 			} else {
 				s.clusterAPI()
 			}
+			if !s.explained() {
+				s.trail.Hints = s.hints()
+			}
 			c.Deepen(s.trail)
 			return s.err
 		})

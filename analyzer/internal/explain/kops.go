@@ -45,7 +45,7 @@ func (s *search) kops() {
 	default:
 		s.kopsPod(dump, suspect)
 	}
-	if n := len(s.trail.Clues); n > 0 && s.trail.Clues[n-1].Explains() || strings.HasPrefix(suspect.Subject, "Pod/") && s.lead.Stage == report.Workload {
+	if s.explained() || strings.HasPrefix(suspect.Subject, "Pod/") && s.lead.Stage == report.Workload {
 		return
 	}
 	if clue, found := s.sweep(slices.Concat(dump.machines, dump.cluster), suspect.Subject); found {
@@ -261,8 +261,7 @@ func (s *search) kopsPod(dump kopsDump, suspect cause.Suspect) {
 	applier := b.logs(dump.onControlPlane("protokube.log", "kops-channels.log"), logFilter{})
 	b.wait()
 
-	clues := w.explain()
-	if s.add(clues...); len(clues) > 0 && clues[len(clues)-1].Explains() {
+	if s.add(w.explain()...); s.explained() {
 		return
 	}
 	// The scheduler reports a pod that it cannot place as mere information.

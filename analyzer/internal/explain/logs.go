@@ -38,6 +38,9 @@ type logFilter struct {
 
 func (b *batch) log(name string, filter logFilter) *sideLog {
 	side := &sideLog{name: name}
+	if !filter.shared {
+		b.s.logs = append(b.s.logs, side)
+	}
 	b.open(name, maxLogBytes, func(r io.Reader) error { return side.read(r, filter, b.s) })
 	return side
 }
@@ -189,7 +192,7 @@ func (l *sideLog) reason(subject string, accept func(cause.Candidate) bool) (cau
 		subject = "Pod/" + cmp.Or(podInLine(clue.Text.Text), objectName(subject))
 	}
 	clue.Subject, clue.Final = subject, best.Level == logline.Fatal || isLastWords(best)
-	if !clue.Class.Stated {
+	if clue.Beside = cause.Beside(best, slices.DeleteFunc(slices.Clone(l.standing), isConsequence)); !clue.Class.Stated {
 		clue.Class = classify.Class{At: clue.Class.At}
 	}
 	return clue, true
@@ -200,7 +203,7 @@ func rankReason(c cause.Candidate) int {
 	final := c.Level == logline.Fatal || isLastWords(c)
 	class := c.Clue.Class
 	switch {
-	case c.Level == logline.Info && c.Count < 2 && !final:
+	case c.Level == logline.Info && c.Count < 2 && !final, awaitsKubeadm(c):
 		return 0
 	case class.Stated && final:
 		return 4
@@ -240,3 +243,28 @@ func bestReason(logs []*sideLog, subject func(*sideLog) string, accept func(caus
 }
 
 func about(subject string) func(*sideLog) string { return func(*sideLog) string { return subject } }
+
+// awaitsKubeadm knows the error with which the kubelet exits until kubeadm has written its configuration.
+func awaitsKubeadm(c cause.Candidate) bool {
+	return strings.Contains(c.Clue.Text.Text, "/var/lib/kubelet/config.yaml") && strings.Contains(c.Clue.Text.Text, "no such file")
+}
+
+// isConsequence knows the errors of any machine whose cluster is not up.
+func isConsequence(c cause.Candidate) bool {
+	class := c.Clue.Class
+	return !class.Stated && (class.Category == report.APIServer || class.Counterpart == classify.Network) || awaitsKubeadm(c) || isAboutAddon(c) ||
+		strings.Contains(c.Clue.Text.Text, "node") && strings.Contains(c.Clue.Text.Text, "not found")
+}
+
+// hints quotes the last errors of the suspect's own logs, for when none of them explains anything.
+func (s *search) hints() (quotes []report.Evidence) {
+	const most = 2
+	for _, log := range s.logs {
+		for _, c := range slices.Backward(log.standing) {
+			if len(quotes) < most && !isConsequence(c) && (c.Level != logline.Info || c.Count > 1) {
+				quotes = append(quotes, c.Clue.Text.Quote(c.Clue.Class.At))
+			}
+		}
+	}
+	return quotes
+}

@@ -128,11 +128,27 @@ func (d *dump) statement(subject, reason string, reasonLine int, message kube.Te
 func cloudIfFailed(clue cause.Clue) classify.Class {
 	kind, _, _ := classify.SplitSubject(clue.Subject)
 	lower := strings.ToLower(clue.Text.Text)
-	if strings.HasPrefix(strings.ToLower(kind), "d") && !strings.HasPrefix(kind, "DO") || !strings.Contains(lower, "fail") && !strings.Contains(lower, "error") && !strings.Contains(lower, "unable") ||
-		strings.Contains(lower, "bootstrap") || strings.Contains(lower, "secret") {
-		return clue.Class // Docker has no cloud, and the bootstrap data comes from Kubernetes
+	says := func(word string) bool { return strings.Contains(lower, word) }
+	// The bootstrap data comes from Kubernetes, and not from the cloud.
+	if !hasCloud(kind) || !slices.ContainsFunc([]string{"fail", "error", "unable", "unexpected"}, says) || says("bootstrap") || says("secret") {
+		return clue.Class
 	}
 	return classify.OfCloudCall(clue.Text.Text)
+}
+
+func hasCloud(kind string) bool {
+	kind = strings.ToLower(kind)
+	return !strings.HasPrefix(kind, "docker") && !strings.HasPrefix(kind, "dev") && !strings.HasPrefix(kind, "inmemory")
+}
+
+// providersFault places a provider's own failure that is in no vocabulary: by its mode, or else with the cloud that it drives.
+func providersFault(clue cause.Clue) report.Category {
+	kind, _, _ := classify.SplitSubject(clue.Subject)
+	likely := classify.Likely(clue.Text.Text).Category
+	if !isInfrastructure(clue.Subject) || !hasCloud(kind) || strings.Contains(strings.ToLower(clue.Text.Text), "bootstrap") {
+		return likely
+	}
+	return cmp.Or(likely, report.CloudAPI)
 }
 
 // isInfrastructure reports whether a subject is a provider's own object, such as an AWSMachine or an AzureCluster.
@@ -163,8 +179,9 @@ func (d *dump) conditionClue(object *kube.Object) (best cause.Clue, found bool) 
 			// A topology that cannot be reconciled, or a provider's own failure, is a cause in whatever words.
 			if rank == 1 && c.Type == "TopologyReconciled" && strings.Contains(c.Reason, "Failed") {
 				clue.Final, clue.Category = true, cmp.Or(clue.Class.Category, report.Configuration)
-			} else if rank == 1 && c.Type == kube.Failure && isInfrastructure(clue.Subject) {
-				clue.Final, clue.Category = true, cmp.Or(clue.Class.Category, report.CloudAPI)
+			} else if rank == 1 && (c.Type == kube.Failure || c.Severity == "Error" || strings.HasSuffix(c.Reason, "Failed")) && isInfrastructure(clue.Subject) {
+				clue.Category = cmp.Or(clue.Class.Category, providersFault(clue))
+				clue.Final = clue.Category != ""
 			}
 			if rank > 1 || clue.Class.Mode == classify.Unready {
 				clue.Class = classify.Class{At: clue.Class.At}

@@ -36,6 +36,8 @@ type search struct {
 	requests int
 	parsing  chan struct{}
 	opened   []string
+	// logs are the suspect's own that were read.
+	logs []*sideLog
 
 	mu    sync.Mutex
 	err   error
@@ -110,6 +112,10 @@ func (s *search) note(note report.Note) {
 }
 
 func (s *search) add(clues ...cause.Clue) { s.trail.Clues = append(s.trail.Clues, clues...) }
+
+func (s *search) explained() bool {
+	return len(s.trail.Clues) > 0 && s.trail.Clues[len(s.trail.Clues)-1].Explains()
+}
 
 // point names where a person should look: the first of the files if there is one, or else what is missing.
 func (s *search) point(files []string, missing, why string) {

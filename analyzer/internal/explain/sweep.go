@@ -63,7 +63,7 @@ func podOfLog(file string) string {
 		return parts[1]
 	}
 	above := path.Base(path.Dir(folder))
-	if above != artifacts && above != "clusters" && above != "machines" && path.Base(path.Dir(path.Dir(folder))) != "machine-pools" && !strings.Contains(folder, "/instances/") {
+	if above != artifacts && path.Base(folder) != "infrastructure" && above != "clusters" && above != "machines" && path.Base(path.Dir(path.Dir(folder))) != "machine-pools" && !strings.Contains(folder, "/instances/") {
 		return path.Base(folder)
 	}
 	name := strings.TrimSuffix(path.Base(file), ".log")

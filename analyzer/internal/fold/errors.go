@@ -37,7 +37,7 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 		if t.byTemplate == nil {
 			t.byTemplate = map[uint64]*Error{}
 		}
-		entry = &Error{Template: template, First: rec.Time}
+		entry = &Error{Template: template, First: rec.Time, Unit: string(rec.Unit)}
 		t.byTemplate[template] = entry
 		t.entries = append(t.entries, entry)
 	}
@@ -61,7 +61,7 @@ func levelOf(rec *logline.Record) (level logline.Level, headed bool) {
 	switch string(rec.Word) {
 	case "Error:", "error:", "ERROR:", "fatal:", "FATAL:", "panic:", "fatal":
 		return logline.Fatal, true
-	case "E:", "Error", "ERROR", "[ERROR]", "FAIL:", "curl:":
+	case "E:", "Error", "error", "[ALERT]", "ERROR", "[ERROR]", "FAIL:", "curl:":
 		return logline.Error, true
 	case "WARNING:", "Warning:", "warning:", "WARN", "[WARNING]", "[WARNING", "W:":
 		return logline.Warning, true

@@ -24,6 +24,8 @@ type Log struct {
 	Counts report.Tests
 	// States are what kubectl said about objects that were not healthy.
 	States []State
+	// Shown is the pod or the service whose log a command in this log last printed.
+	Shown string
 	// Exit is the job's own last word on its result, and Verdict that of the last program to give one.
 	Exit, Verdict Verdict
 	// Cutoff is set if Prow ended the job.
@@ -94,6 +96,8 @@ type Error struct {
 	// Lines are those of the last occurrence: the first, then any that continue it.
 	Lines []logline.Line
 	Level logline.Level
+	// Unit is the service that wrote it, if the journal says.
+	Unit string
 	// Headed means that a log header or a program's own "Error:" vouches for the line.
 	Headed      bool
 	Template    uint64

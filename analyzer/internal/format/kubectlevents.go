@@ -24,6 +24,8 @@ type kubectlEvents struct {
 	described    string
 	describedSeq int
 	warnings     []warning
+	// progress holds the latest events that show an object getting past earlier trouble.
+	progress []fold.State
 }
 
 type warning struct {
@@ -34,6 +36,8 @@ type warning struct {
 var (
 	// The kubelet names a pod as name_namespace(uid); the scheduler as namespace/name.
 	podInEvent = regexp.MustCompile(`in pod ([a-z0-9.-]+)_|Successfully assigned [a-z0-9-]+/([a-z0-9.-]+)`)
+	// kubectl logs -f -n shop deploy/web, and journalctl -u kubelet
+	logsCommand = regexp.MustCompile(`kubectl\b.* logs (?:-[nc] +\S+ +|--?\S+ +)*(?:\w+/)?([a-z0-9][a-z0-9.-]*)|journalctl .*-\w*u +([a-z-]+)`)
 	// kubectl describe pod -n shop web-1
 	describeCommand = regexp.MustCompile(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
 )
@@ -55,6 +59,11 @@ func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 	case 'R':
 		return e.containerReason(rec)
 	case '$', '+', 'k':
+		if has(rec.Msg, " logs ") || has(rec.Msg, "journalctl ") {
+			if match := logsCommand.FindSubmatch(rec.Msg); match != nil {
+				e.job.Shown = string(match[1]) + string(match[2])
+			}
+		}
 		if has(rec.Msg, " describe ") {
 			if match := describeCommand.FindSubmatch(rec.Msg); match != nil {
 				e.describe(map[byte]string{'p': "Pod", 'd': "Deployment", 'n': "Node"}[match[1][0]], match[2], rec)
@@ -143,8 +152,18 @@ func (e *kubectlEvents) event(rec *logline.Record, eventType []byte, state fold.
 	if string(eventType) == "Warning" {
 		state.Lines = []logline.Line{rec.Keep(e.job.Artifact)}
 		e.warnings = append(e.warnings, warning{state, rec.Seq})
+	} else if (state.Reason == "Scheduled" || state.Reason == "Started") && len(e.progress) < maxEvents {
+		e.progress = append(e.progress, state)
 	}
 	return fold.Spent
+}
+
+// overtaken reports whether a later event shows that a warning is over: the pod was scheduled after all, or its container started.
+func (e *kubectlEvents) overtaken(w fold.State) bool {
+	return slices.ContainsFunc(e.progress, func(p fold.State) bool {
+		return p.Subject == w.Subject && p.Age <= w.Age &&
+			(w.Reason == "FailedScheduling" || p.Reason == "Started" && p.Age < w.Age && w.Reason != "BackOff" && w.Reason != "Unhealthy")
+	})
 }
 
 // finish plays the warnings back from the oldest, as the rounds of a loop.
@@ -153,16 +172,19 @@ func (e *kubectlEvents) finish() {
 		return
 	}
 	slices.SortStableFunc(e.warnings, func(a, b warning) int { return cmp.Compare(b.state.Age, a.state.Age) })
-	loop := e.job.NewLoop("warning events, oldest first", fold.Listing)
+	loop, outcome := e.job.NewLoop("warning events, oldest first", fold.Listing), report.Passed
 	for _, w := range e.warnings {
 		line, reason := w.state.Lines[0], eventReason(w.state)
 		loop.See([]byte(w.state.Subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
 		loop.EndRound(fold.Round{Keeps: true, Label: reason})
 		e.job.FoldEarlier(w.seq, w.seq, loop)
-		e.job.AddState(w.state)
+		if !e.overtaken(w.state) {
+			e.job.AddState(w.state)
+			outcome = report.Undecided
+		}
 	}
-	e.job.CloseLoop(loop, report.Undecided)
-	e.warnings = e.warnings[:0]
+	e.job.CloseLoop(loop, outcome)
+	e.warnings, e.progress = e.warnings[:0], e.progress[:0]
 }
 
 // unfitReason finds each of the scheduler's reasons in "0/3 nodes are available: 1 node(s) had …, 2 Insufficient cpu."

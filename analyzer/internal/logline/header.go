@@ -11,7 +11,7 @@ const maxHeaders = 4
 
 // parse fills in everything that follows from the record's text.
 func (r *Record) parse(text []byte) {
-	r.Text, r.Level, r.Time, r.Stream = text, Plain, 0, 0
+	r.Text, r.Level, r.Time, r.Stream, r.Unit = text, Plain, 0, 0, nil
 	rest := r.takeHeaders(text)
 	r.Msg = trimRight(rest)
 	r.Word, r.Rest = Field(r.Msg)
@@ -197,6 +197,7 @@ func (r *Record) takeSyslog(text []byte) int {
 	host, rest := Field(trimLeft(text[end:]))
 	unit, _ := Field(rest)
 	if bytes.IndexByte(host, ':') < 0 && (bytes.HasSuffix(unit, []byte("]:")) || string(unit) == "kernel:") {
+		r.Unit = unit[:max(bytes.IndexByte(unit, '['), 0)]
 		return len(text) - len(rest) + len(unit)
 	}
 	return end

@@ -34,6 +34,8 @@ type Record struct {
 	Indent int
 	Level  Level
 	Time   Time
+	// Unit is the service that the journal says wrote the line.
+	Unit []byte
 	// Stream is the parallel Ginkgo process that wrote the line, or 0.
 	Stream int
 	// Pasted records may hold several of the original lines.
