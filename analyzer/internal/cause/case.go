@@ -149,11 +149,12 @@ func (c *Case) follow(clue Clue) {
 }
 
 func categoryOf(clue Clue) report.Category {
-	if clue.Category != "" {
-		return clue.Category
-	}
+	// A program that stops because it rejects its input was configured wrongly.
 	if likely := classify.Likely(clue.Text.Text); clue.Final && !clue.Class.Known() && likely.Category == report.Configuration && !isNetworkAgent(clue.Subject) {
 		return likely.Category
+	}
+	if clue.Category != "" {
+		return clue.Category
 	}
 	kind, _, name := classify.SplitSubject(subjectOf(clue))
 	// A crash or a stall belongs to whatever the workload is for.

@@ -40,7 +40,7 @@ func (j Judge) Candidates(errors []*fold.Error) []Candidate {
 			continue
 		}
 		clue := clueOfError(e.Passage())
-		if clue.Class.Stated || !classify.Messenger(e.Lines[0].Text) || len(e.Lines) > 1 && clue.Class.Known() {
+		if clue.Class.Stated || clue.Class.Counterpart == classify.Compiler || !classify.Messenger(e.Lines[0].Text) || len(e.Lines) > 1 && clue.Class.Known() {
 			candidates = append(candidates, Candidate{e, clue})
 		}
 	}

@@ -85,7 +85,7 @@ func meaning(clue Clue, who string) string {
 	case classify.Test:
 		return "a check failed"
 	case classify.Machine:
-		return "a machine has no node"
+		return "a machine has no working node"
 	}
 	return pick(who == "", "", who+pick(clue.Final, " stopped with an error", " reported an error"))
 }

@@ -15,10 +15,11 @@ var (
 	errorField = regexp.MustCompile(`\b(?:err|error)"?[=:]["<]`)
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
 	// What follows an error without being part of it.
-	trailer    = regexp.MustCompile(`" [\w."]+="|" \w+=|","\w+":|"\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
-	opener     = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \d\w* (?:\(x[^)]*\) )?\S+ |(?:\S+ )?\d\w* Warning \w+ \S+ )+`)
-	yamlQuoted = regexp.MustCompile(`^(?:- )?\w+: '`)
-	azure      = regexp.MustCompile(`"message": ?"`)
+	trailer     = regexp.MustCompile(`" [\w."]+="|" \w+=|","[\w-]+":|" ?\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
+	opener      = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \d\w* (?:\(x[^)]*\) )?\S+ |(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ )+`)
+	taskWrapper = regexp.MustCompile(`Example error: |remaining to succeed\): |nodeup \(will retry in \w+\): `)
+	yamlQuoted  = regexp.MustCompile(`^(?:- )?\w+: '`)
+	azure       = regexp.MustCompile(`"message": ?"`)
 )
 
 // Gist returns the part of an error that tells its cause: from the clause that
@@ -33,6 +34,9 @@ func Gist(text string, at int) string {
 		start = field[1]
 	} else if field := msgField.FindStringIndex(text); field != nil && (field[1] <= at || at == 0) {
 		start = field[1]
+	}
+	if task := taskWrapper.FindStringIndex(text); task != nil && (task[1] <= at || at == 0) {
+		start = task[1]
 	}
 	at = max(at, start)
 	end := len(text)

@@ -15,7 +15,7 @@ var rejectionWords = phrases{
 
 var (
 	refusalWords  = phrases{"not permitted", "permissiondenied", "unauthenticated", "unauthorized", "forbidden", "not authorized", "credentials"}
-	shortageWords = phrases{"quota", "exhausted", "resourceexhausted", "no more…available"}
+	shortageWords = phrases{"quota", "exhausted", "resourceexhausted", "no more…available", "no available"}
 )
 
 // Likely reads the mode of an error that names no counterpart. Its answer is a lead, never a stated cause.

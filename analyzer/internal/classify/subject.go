@@ -2,6 +2,7 @@ package classify
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -82,7 +83,7 @@ func SplitSubject(subject string) (kind, namespace, name string) {
 var (
 	reconciledKind = regexp.MustCompile(`(?:controllerKind|reconciler kind)"?[=:]"(\w+)"`)
 	controllerName = regexp.MustCompile(`controller"?[=:]"(\w+)"|controller/(\w+)[ :]`)
-	reconciledName = regexp.MustCompile(`[ ,]"?name"?[=:]"([^"]+)"`)
+	reconciledName = regexp.MustCompile(`(?:[ ,]"?name"?[=:]"| [A-Z]\w+="[\w-]+/)([^"]+)"`)
 )
 
 // Reconciled returns the object that a controller's log line is about, as Kind/name, or nothing.
@@ -91,7 +92,10 @@ func Reconciled(text string) string {
 	if names == nil {
 		return ""
 	}
-	name := names[len(names)-1][1]
+	// Related objects are given by their kind too, but only the one being reconciled by "name".
+	name := names[max(slices.IndexFunc(names, func(match []string) bool {
+		return strings.Contains(match[0], `name`) && !strings.Contains(match[0], "/")
+	}), 0)][1]
 	if kind := reconciledKind.FindStringSubmatch(text); kind != nil {
 		return kind[1] + "/" + name
 	}

@@ -246,7 +246,8 @@ func about(subject string) func(*sideLog) string { return func(*sideLog) string 
 
 // awaitsKubeadm knows the error with which the kubelet exits until kubeadm has written its configuration.
 func awaitsKubeadm(c cause.Candidate) bool {
-	return strings.Contains(c.Clue.Text.Text, "/var/lib/kubelet/config.yaml") && strings.Contains(c.Clue.Text.Text, "no such file")
+	text := c.Clue.Text.Text
+	return strings.Contains(text, "/var/lib/kubelet/config.yaml") && !strings.Contains(text, "decod") && !strings.Contains(text, "unmarshal")
 }
 
 // isConsequence knows the errors of any machine whose cluster is not up.

@@ -21,6 +21,8 @@ type kopsValidate struct {
 	// gaps are the ranges of subjects that "... skipping N lines ..." hid in this round.
 	// kops sorts its rows, so a subject outside them is really gone.
 	gaps []gap
+	// readySeq is the record that last said that the cluster is ready.
+	readySeq int
 }
 
 // gap lies between two subjects. An empty end is open.
@@ -43,6 +45,11 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	}
 	if v.frame(rec) || v.job.polls(validateLoop) && v.filler(rec) {
 		return fold.Spent
+	}
+	// The last good round has no line after it, so only other output shows that it was the last.
+	const interleaved = 3
+	if v.job.polls(validateLoop) && v.job.outcome == report.Passed && (rec.Seq-v.readySeq > interleaved || rec.Level >= logline.Error || rec.Starts("+ ")) {
+		v.job.endLoop()
 	}
 	return fold.Unread
 }
@@ -89,6 +96,7 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 		v.enter(rec)
 		j.round, j.outcome = fold.Round{Label: "passed"}, report.Passed
 		j.Conclude(report.Passed, rec)
+		v.readySeq = rec.Seq
 	case rec.Starts("The ") && has(rec.Msg, "has not updated the Kubernetes cluster's API DNS entry"):
 		if j.loop == nil || j.loop.Kind != fold.Validation {
 			v.enter(rec)
