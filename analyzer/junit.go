@@ -20,8 +20,9 @@ import (
 const (
 	// maxJUnitFiles is above one file for each of a parallel suite's processes, or each package of a large module.
 	maxJUnitFiles = 500
-	// junitReaders is how many are fetched at once.
-	junitReaders = 12
+	// Many are asked for at once, to hide the storage's latency, but few are parsed at once, to bound memory.
+	junitFetches = 32
+	junitParsers = 2
 )
 
 // junitFile is what one JUnit file says, with its failures read.
@@ -40,7 +41,8 @@ func readAllJUnit(ctx context.Context, run fs.FS) ([]junitFile, error) {
 		message := fmt.Sprintf("and any later JUnit files are over the limit of %d files, and were not read", maxJUnitFiles)
 		files[maxJUnitFiles].notes = []report.Note{{Kind: report.OverLimit, Artifact: names[maxJUnitFiles], Message: message}}
 	}
-	group, ctx := parallel.NewGroup(ctx, junitReaders)
+	group, ctx := parallel.NewGroup(ctx, junitFetches)
+	parsing := make(chan struct{}, junitParsers)
 	for i, name := range names[:min(len(names), maxJUnitFiles)] {
 		group.Go(func() error {
 			file, err := artifact.Open(ctx, run, name, junit.MaxBytes)
@@ -51,6 +53,8 @@ func readAllJUnit(ctx context.Context, run fs.FS) ([]junitFile, error) {
 				return err
 			}
 			defer func() { _ = file.Close() }()
+			parsing <- struct{}{}
+			defer func() { <-parsing }()
 			files[i], err = readJUnit(name, file)
 			return err
 		})

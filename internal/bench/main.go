@@ -19,7 +19,7 @@ func main() {
 	binary := flag.String("leadline", "bin/leadline", "the binary to measure")
 	gigabyte := flag.Bool("gigabyte", false, "also measure a log of 1 GB")
 	hostile := flag.Bool("hostile", false, "also measure inputs that try to exhaust time or memory")
-	repeats := flag.Int("repeats", 3, "how often to run each program on the 100 MB logs; the fastest run counts")
+	repeats := flag.Int("repeats", 3, "how often to run each program on each large log; the fastest run counts")
 	flag.Parse()
 
 	const size = 100 * synthetic.MB
@@ -27,7 +27,7 @@ func main() {
 	if *gigabyte {
 		run := synthetic.Kops(10 * size)
 		run.Name += ", 1 GB"
-		trials = append(trials, trial{run, 1, true})
+		trials = append(trials, trial{run, *repeats, true})
 	}
 	if *hostile {
 		for _, run := range synthetic.Hostile() {
