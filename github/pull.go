@@ -63,6 +63,7 @@ func (c *Client) Head(ctx context.Context, pr PullRequest) (sha string, open boo
 type Status struct {
 	// State is pending, success, failure or error.
 	State       string
+	Context     string
 	Description string
 	TargetURL   string
 }
@@ -76,7 +77,7 @@ func (c *Client) Statuses(ctx context.Context, pr PullRequest, sha string) (stat
 				return nil, err
 			}
 			for _, status := range combined.Statuses {
-				statuses = append(statuses, Status{status.GetState(), status.GetDescription(), status.GetTargetURL()})
+				statuses = append(statuses, Status{status.GetState(), status.GetContext(), status.GetDescription(), status.GetTargetURL()})
 			}
 			return response, nil
 		})

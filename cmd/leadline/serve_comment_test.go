@@ -120,6 +120,65 @@ func TestServeRefreshesOnCommand(t *testing.T) {
 	wantText(t, p.comment(failed), []string{"1 job fails", "pull-build"}, []string{"pull-unit"})
 }
 
+func TestServeCoversAJobWhoseEventWasLost(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, p *prow) {
+		s := p.serve("--history", "0")
+		told := p.fail(prowRun{"pull-build", 1, 7})
+		s.send("failure", told)
+		s.drain()
+		p.github.TakeWrites()
+
+		lost, retest := p.fail(prowRun{"pull-unit", 2, 7}), prowRun{"pull-build", 3, 7}
+		p.github.SetPull(lost.pullName(), githubtest.Pull{SHA: lost.sha(), Statuses: []githubtest.Status{
+			{State: "failure", TargetURL: p.page(lost)}, {State: "success", TargetURL: p.page(retest)},
+		}})
+		s.send("success", retest)
+		s.drain()
+		wantText(t, p.comment(lost), []string{"1 job fails", "pull-unit", "idleTimeout"}, []string{"pull-build"})
+		if writes := p.github.TakeWrites(); len(writes) != 1 {
+			t.Errorf("want one edit, with no all-clear before it: %v", writes)
+		}
+	})
+}
+
+func TestServeCommentsWithoutTheStatuses(t *testing.T) {
+	p := withProw(t)
+	p.github.Use(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/status") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	s, r := p.serve(), p.fail(prowRun{"pull-build", 1, 7})
+	s.send("failure", r)
+	s.wantEachOnce([]prowRun{r})
+}
+
+func TestServeDropsASkippedJob(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, p *prow) {
+		s := p.serve("--history", "0")
+		first := p.fail(prowRun{"pull-build", 1, 7})
+		skip := func() reply {
+			return s.hook("status", strings.Replace(p.status(first, "success"), p.page(first), "", 1), hookSecret)
+		}
+		s.want(skip(), http.StatusOK, "ignored")
+		s.send("failure", first)
+		s.drain()
+
+		p.github.SetPull(first.pullName(), githubtest.Pull{SHA: first.sha(), Statuses: []githubtest.Status{{State: "success", Context: first.job}}})
+		s.want(skip(), http.StatusAccepted, "")
+		s.drain()
+		wantText(t, p.comment(first), []string{"No job"}, nil)
+
+		// The job fails again, and then the old event is repeated.
+		s.send("failure", p.fail(prowRun{first.job, 2, 7}))
+		s.want(skip(), http.StatusAccepted, "")
+		s.drain()
+		wantText(t, p.comment(first), []string{"1 job fails"}, nil)
+	})
+}
+
 func TestServeWaitsForLateArtifacts(t *testing.T) {
 	p := withProw(t)
 	s := p.serve()

@@ -27,6 +27,7 @@ type hookEvent struct {
 
 	SHA         string `json:"sha"`
 	State       string `json:"state"`
+	Context     string `json:"context"`
 	Description string `json:"description"`
 	TargetURL   string `json:"target_url"`
 
@@ -61,7 +62,7 @@ func (s *Server) hook(ctx context.Context, r *http.Request, body []byte) error {
 	case kind == "status":
 		return s.Worker.AcceptStatus(ctx, worker.StatusEvent{
 			Org: org, Repo: repo, SHA: event.SHA,
-			Status: github.Status{State: event.State, Description: event.Description, TargetURL: event.TargetURL},
+			Status: github.Status{State: event.State, Context: event.Context, Description: event.Description, TargetURL: event.TargetURL},
 		})
 	case event.Action != "created" || event.Issue.PullRequest == nil || !refreshCommand.MatchString(event.Comment.Body):
 		return fmt.Errorf("%w: this is not a new /leadline comment on a pull request", worker.ErrIgnored)

@@ -33,6 +33,8 @@ type Check struct {
 	BuildID  string
 	Location string
 	State    State
+	// Context is the name of its commit status, which need not be the job's.
+	Context string
 }
 
 func (c Check) supersededBy(other Check) bool {
@@ -56,9 +58,16 @@ func (tx Tx) Record(ctx context.Context, check Check) (news bool, err error) {
 		return false, err
 	}
 	return changedRows(tx.ExecContext(ctx, `
-		INSERT INTO checks (org, repo, number, location, sha, job, build_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		INSERT INTO checks (org, repo, number, location, sha, job, build_id, state, context) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (org, repo, number, location) DO UPDATE SET state = $8 WHERE checks.state < $8`,
-		pr.Org, pr.Repo, pr.Number, text(check.Location), text(check.SHA), text(check.Job), check.BuildID, int(check.State)))
+		pr.Org, pr.Repo, pr.Number, text(check.Location), text(check.SHA), text(check.Job), check.BuildID, int(check.State), text(check.Context)))
+}
+
+// Excuse passes the failed checks of a commit in one context.
+func (tx Tx) Excuse(ctx context.Context, pr github.PullRequest, sha, statusContext string) error {
+	_, err := tx.ExecContext(ctx, `UPDATE checks SET state = $6`+onePull+` AND sha = $4 AND context = $5 AND state IN ($7, $8)`,
+		pr.Org, pr.Repo, pr.Number, text(sha), text(statusContext), int(Passed), int(Failed), int(GivenUp))
+	return err
 }
 
 // GiveUp moves the failed checks of a run to GivenUp.
@@ -74,8 +83,8 @@ func (s *Store) Checks(ctx context.Context, pr github.PullRequest, sha string) (
 func checksOf(ctx context.Context, db querier, pr github.PullRequest, sha string) ([]Check, error) {
 	return collect(ctx, db, func(rows *sql.Rows, c *Check) error {
 		c.Pull, c.SHA = pr, sha
-		return rows.Scan(&c.Job, &c.BuildID, &c.Location, &c.State)
-	}, `SELECT job, build_id, location, state FROM checks`+onePull+` AND sha = $4 ORDER BY length(build_id) DESC, build_id DESC`,
+		return rows.Scan(&c.Job, &c.BuildID, &c.Location, &c.State, &c.Context)
+	}, `SELECT job, build_id, location, state, context FROM checks`+onePull+` AND sha = $4 ORDER BY length(build_id) DESC, build_id DESC`,
 		pr.Org, pr.Repo, pr.Number, text(sha))
 }
 
@@ -87,8 +96,18 @@ func (s *Store) EverFailed(ctx context.Context, pr github.PullRequest) (failed b
 
 // PullsFailedBy returns the pull requests on which the run at location is known to have failed.
 func (s *Store) PullsFailedBy(ctx context.Context, location string) ([]github.PullRequest, error) {
-	return collect(ctx, s.reader, func(rows *sql.Rows, pr *github.PullRequest) error { return rows.Scan(&pr.Org, &pr.Repo, &pr.Number) },
-		`SELECT org, repo, number FROM checks WHERE location = $1 AND state IN ($2, $3)`, text(location), int(Failed), int(GivenUp))
+	return collect(ctx, s.reader, scanPull, selectFailedPulls+`location = $3`, int(Failed), int(GivenUp), text(location))
+}
+
+// PullsFailedIn returns the pull requests on which a commit is known to have failed in a context.
+func (s *Store) PullsFailedIn(ctx context.Context, sha, statusContext string) ([]github.PullRequest, error) {
+	return collect(ctx, s.reader, scanPull, selectFailedPulls+`sha = $3 AND context = $4`, int(Failed), int(GivenUp), text(sha), text(statusContext))
+}
+
+const selectFailedPulls = `SELECT DISTINCT org, repo, number FROM checks WHERE state IN ($1, $2) AND `
+
+func scanPull(rows *sql.Rows, pr *github.PullRequest) error {
+	return rows.Scan(&pr.Org, &pr.Repo, &pr.Number)
 }
 
 const onePull = ` WHERE org = $1 AND repo = $2 AND number = $3`

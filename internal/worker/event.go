@@ -33,7 +33,7 @@ type StatusEvent struct {
 func (w *Worker) AcceptStatus(ctx context.Context, event StatusEvent) error {
 	check, err := w.checkOf(event)
 	if err != nil {
-		return err
+		return w.acceptExcuse(ctx, event, err)
 	}
 	if !w.config.CommentOn.Allow(check.Pull) {
 		if check.State != store.Failed {
@@ -48,6 +48,30 @@ func (w *Worker) AcceptStatus(ctx context.Context, event StatusEvent) error {
 		}
 		return w.follow(ctx, tx, check, news)
 	})
+}
+
+// excuses reports whether a status that links to no run still ends the failures in its context,
+// as that of /skip, /override or a retired job does.
+func excuses(status github.Status) bool { return status.State == "success" && status.Context != "" }
+
+// acceptExcuse takes a status that links to no run, or returns why it is ignored. Such a status
+// cannot be put in order among the runs, so GitHub is asked whether it still stands.
+func (w *Worker) acceptExcuse(ctx context.Context, event StatusEvent, whyIgnored error) error {
+	if !excuses(event.Status) {
+		return whyIgnored
+	}
+	pulls, err := w.Store.PullsFailedIn(ctx, event.SHA, event.Context)
+	if err != nil {
+		return err
+	}
+	if len(pulls) == 0 {
+		return whyIgnored
+	}
+	var tasks []river.JobArgs
+	for _, pr := range pulls {
+		tasks = append(tasks, refreshArgs{Pull: pr})
+	}
+	return w.accept(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, tasks...) })
 }
 
 // follow queues what a check calls for. A failed run is analysed even if it is no news to its pull request.
@@ -74,7 +98,10 @@ func (w *Worker) checkOf(event StatusEvent) (store.Check, error) {
 	if err != nil {
 		return store.Check{}, err
 	}
-	check := store.Check{Pull: pullOf(ref, event.Org, event.Repo), SHA: event.SHA, Job: ref.Job, BuildID: ref.BuildID, Location: ref.String()}
+	check := store.Check{
+		Pull: pullOf(ref, event.Org, event.Repo), SHA: event.SHA, Context: event.Context,
+		Job: ref.Job, BuildID: ref.BuildID, Location: ref.String(),
+	}
 	switch {
 	case event.State == "success":
 		check.State = store.Passed

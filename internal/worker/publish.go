@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/riverqueue/river"
@@ -60,6 +59,9 @@ func (w *Worker) updateComment(ctx context.Context, pr github.PullRequest) error
 	}
 	head, open, err := w.config.GitHub.Head(ctx, pr)
 	if err != nil || !open {
+		return err
+	}
+	if err := w.catchUp(ctx, pr, head); err != nil {
 		return err
 	}
 	checks, err := w.Store.Checks(ctx, pr, head)
@@ -120,62 +122,4 @@ func (w *Worker) failedJobs(ctx context.Context, checks []store.Check) (jobs []g
 
 func (w *Worker) pageOf(check store.Check) string {
 	return w.Runs.DeckURL() + "/view/gs/" + strings.TrimPrefix(check.Location, "gs://")
-}
-
-// refreshArgs asks GitHub for the statuses of a pull request's head.
-type refreshArgs struct {
-	Pull github.PullRequest `json:"pull"`
-	// Location, if set, is a run that claims to be the pull request's. Nothing is done unless a status links to it.
-	Location string `json:"location,omitempty"`
-	Passed   bool   `json:"passed,omitempty"`
-}
-
-func (refreshArgs) Kind() string                 { return "refresh" }
-func (refreshArgs) InsertOpts() river.InsertOpts { return once(publishQueue) }
-
-func (w *Worker) refresh(ctx context.Context, task *river.Job[refreshArgs]) error {
-	pr := task.Args.Pull
-	if wanted, err := w.mayComment(ctx, pr, task.Args.Passed); err != nil || !wanted {
-		return err
-	}
-	checks, err := w.currentChecks(ctx, pr)
-	if err != nil {
-		return err
-	}
-	if claim := task.Args.Location; claim != "" {
-		i := slices.IndexFunc(checks, func(check store.Check) bool { return check.Location == claim })
-		if i < 0 {
-			return nil
-		}
-		if checks[i].State == store.Undecided {
-			return errNotYet
-		}
-	}
-	return w.Store.Update(ctx, func(tx store.Tx) error {
-		for _, check := range checks {
-			if _, err := tx.Record(ctx, check); err != nil {
-				return err
-			}
-			if err := w.follow(ctx, tx, check, false); err != nil {
-				return err
-			}
-		}
-		return w.revise(ctx, tx, pr)
-	})
-}
-
-// currentChecks is empty for a closed pull request.
-func (w *Worker) currentChecks(ctx context.Context, pr github.PullRequest) ([]store.Check, error) {
-	head, open, err := w.config.GitHub.Head(ctx, pr)
-	if err != nil || !open {
-		return nil, err
-	}
-	statuses, err := w.config.GitHub.Statuses(ctx, pr, head)
-	var checks []store.Check
-	for _, status := range statuses {
-		if check, err := w.checkOf(StatusEvent{Org: pr.Org, Repo: pr.Repo, SHA: head, Status: status}); err == nil && check.Pull == pr {
-			checks = append(checks, check)
-		}
-	}
-	return checks, err
 }

@@ -55,10 +55,12 @@ CREATE TABLE checks (
     job      TEXT NOT NULL,
     build_id TEXT NOT NULL,
     state    INTEGER NOT NULL,
+    context  TEXT NOT NULL, -- of the commit status
     PRIMARY KEY (org, repo, number, location),
     FOREIGN KEY (org, repo, number) REFERENCES pulls ON DELETE CASCADE
 );
 CREATE INDEX checks_by_location ON checks (location);
+CREATE INDEX checks_by_commit ON checks (sha, context);
 
 CREATE TABLE watched (
     folder   TEXT NOT NULL, -- gs://BUCKET/DIR of the job

@@ -10,10 +10,11 @@ CREATE TABLE checks (
     job      TEXT NOT NULL,
     build_id TEXT NOT NULL,
     state    INTEGER NOT NULL,
+    context  TEXT NOT NULL, -- of the commit status
     PRIMARY KEY (org, repo, number, location),
     FOREIGN KEY (org, repo, number) REFERENCES pulls ON DELETE CASCADE
 );
-INSERT INTO "checks" VALUES('kubernetes','kops',18226,'gs://example-ci-logs/pr-logs/pull/kops/18226/pull-kops-e2e-k8s-aws-calico/2138176033210241024','abcdef012345','pull-kops-e2e-k8s-aws-calico','2138176033210241024',1);
+INSERT INTO "checks" VALUES('kubernetes','kops',18226,'gs://example-ci-logs/pr-logs/pull/kops/18226/pull-kops-e2e-k8s-aws-calico/2138176033210241024','abcdef012345','pull-kops-e2e-k8s-aws-calico','2138176033210241024',1,'pull-kops-e2e-k8s-aws-calico');
 CREATE TABLE goose_db_version (
 		id INTEGER PRIMARY KEY AUTOINCREMENT,
 		version_id INTEGER NOT NULL,
@@ -153,6 +154,7 @@ CREATE INDEX runs_by_category ON runs (category, ran_at, location);
 CREATE INDEX runs_by_day ON runs (day, signature, scope);
 CREATE INDEX runs_by_cause ON runs (signature, scope, day, job, ran_at);
 CREATE INDEX checks_by_location ON checks (location);
+CREATE INDEX checks_by_commit ON checks (sha, context);
 CREATE INDEX river_notification_created_at_idx ON river_notification (created_at);
 CREATE INDEX river_notification_topic_id_idx ON river_notification (topic, id);
 CREATE INDEX river_job_kind ON river_job (kind);

@@ -37,6 +37,7 @@ type Comment struct {
 // Status is the status of a pull request's head in one context.
 type Status struct {
 	State     string `json:"state"`
+	Context   string `json:"context"`
 	TargetURL string `json:"target_url"`
 }
 
