@@ -119,11 +119,13 @@ func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 const pruneBatch = 200
 
 // PruneReports deletes the reports that were made before a time, and counts them.
+// One that a check still names is kept, or its job would drop out of the comment.
 func (s *Store) PruneReports(ctx context.Context, before time.Time) (total int64, err error) {
 	for {
 		// No run is analysed before it ran: the first test is there for its index.
 		result, err := s.writer.ExecContext(ctx, `
-			DELETE FROM runs WHERE location IN (SELECT location FROM runs WHERE ran_at < $1 AND analyzed_at < $1 LIMIT $2)`,
+			DELETE FROM runs WHERE location IN (SELECT location FROM runs WHERE ran_at < $1 AND analyzed_at < $1
+				AND NOT EXISTS (SELECT 1 FROM checks WHERE checks.location = runs.location) LIMIT $2)`,
 			before.Unix(), pruneBatch)
 		if err != nil {
 			return total, unavailable(err)

@@ -196,6 +196,25 @@ func TestPruneGoesByWhenAReportWasMade(t *testing.T) {
 	})
 }
 
+func TestPruneSparesWhatACommentNeeds(t *testing.T) {
+	onBoth(t, func(t *testing.T, db *store.Store) {
+		ctx, later := t.Context(), time.Now().Add(time.Hour)
+		save(t, db, failure("e2e", 1, "quota", now))
+		if err := db.Update(ctx, func(tx store.Tx) error {
+			_, err := tx.Record(ctx, store.Check{Location: "gs://ci/logs/e2e/1", State: store.Failed})
+			return err
+		}); err != nil {
+			t.Fatal(err)
+		}
+		if got := must(db.PruneReports(ctx, later)); got != 0 {
+			t.Error("the report of a failing check was deleted")
+		}
+		if err := db.PrunePulls(ctx, later); err != nil || must(db.PruneReports(ctx, later)) != 1 {
+			t.Errorf("the report outlived its check: %v", err)
+		}
+	})
+}
+
 func TestNewerDatabaseIsRefusedUntouched(t *testing.T) {
 	for _, kind := range storetest.Kinds() {
 		for schema, upgrade := range map[string]string{

@@ -22,7 +22,7 @@ func (w *Worker) prune(ctx context.Context, _ *river.Job[pruneArgs]) error {
 	if w.config.Retention == 0 {
 		return w.Store.PrunePulls(ctx, time.Now().Add(-idlePullAge))
 	}
-	// Checks go first and no later, or a comment would wait for a report that is gone.
+	// Checks go first and no later, since they keep their reports.
 	if err := w.Store.PrunePulls(ctx, time.Now().Add(-min(idlePullAge, w.config.Retention))); err != nil {
 		return err
 	}
