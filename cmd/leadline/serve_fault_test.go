@@ -209,6 +209,19 @@ func TestServeAnalysesARunOnce(t *testing.T) {
 	})
 }
 
+func TestServeLooksAgainAtARunThatIsStillUploading(t *testing.T) {
+	p := withProw(t)
+	s := p.serve("--history", "0")
+	aborted, errored := prowRun{job: "e2e", id: 1}, prowRun{job: "e2e", id: 2}
+	p.upload(aborted, "ABORTED", "+ go build ./...\n")
+	p.end(errored, "error")
+	for _, r := range []prowRun{aborted, errored} {
+		s.want(s.get(r.route()), http.StatusOK, `"incomplete":true`)
+		p.put(r, "prowjob.json", `{"status":{"state":"error","description":"Job pod was evicted by the cluster."}}`)
+		s.want(s.get(r.route()), http.StatusOK, "evicted")
+	}
+}
+
 func TestServeRenewsOutdatedReports(t *testing.T) {
 	p := withProw(t)
 	s := p.serve("--history", "0")

@@ -26,8 +26,8 @@ const (
 	// Most runs cost only the latency of their small files, but an analysis costs memory and CPU.
 	runsAtOnce     = 16
 	analysesAtOnce = 4
-	// uploadGrace is twice as long as prow.k8s.io lets an interrupted job go on before its last upload.
-	uploadGrace = 30 * time.Minute
+	// UploadGrace is twice as long as prow.k8s.io lets an interrupted job go on before its last upload.
+	UploadGrace = 30 * time.Minute
 )
 
 // Store keeps the reports of finished runs, made by the Reader's analyzer and
@@ -187,5 +187,5 @@ func (r *Reader) save(ctx context.Context, made *report.Report) error {
 func isSettled(made *report.Report) bool {
 	lacksLog := slices.ContainsFunc(made.Notes, func(n report.Note) bool { return n.Kind == report.Missing && n.Artifact == analyzer.BuildLog })
 	mayChange := lacksLog || made.Run.Result == report.ResultAborted
-	return made.Run.Final() && (!mayChange || time.Since(made.Run.Finished) > uploadGrace)
+	return made.Run.Final() && (!mayChange || time.Since(made.Run.Finished) > UploadGrace)
 }

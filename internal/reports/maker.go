@@ -154,15 +154,28 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 	return r, nil
 }
 
-// logMayFollow reports whether a failed run lacks a log that could still arrive: Prow uploads it alongside
-// finished.json, which may win. The analyzer cannot tell, having no clock. With no diagnosis there is nothing to lose by looking again.
-func logMayFollow(r *report.Report) bool {
-	missing := slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
-	return missing && r.Run.Result == report.ResultFailure && (time.Since(r.Run.Finished) < uploadLag || r.Category == report.Unknown)
+// mayChange reports whether a finished run could still upload what would change its report.
+// The analyzer cannot tell, having no clock.
+func mayChange(r *report.Report) bool {
+	age, unknown := time.Since(r.Run.Finished), r.Category == report.Unknown
+	lacksLog := slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
+	switch r.Run.Result {
+	case report.ResultAborted:
+		// An interrupted pod uploads at once, and again when its test has exited.
+		return age < earlier.UploadGrace
+	case report.ResultFailure:
+		// The log is uploaded alongside finished.json, which may win. With no diagnosis, looking again loses nothing.
+		return lacksLog && (age < uploadLag || unknown)
+	case report.ResultError:
+		// There may never be a log, but Prow's own account of the pod can trail finished.json.
+		return lacksLog && age < uploadLag && unknown
+	default:
+		return false
+	}
 }
 
 func (m *Maker) save(ctx context.Context, r *report.Report) error {
-	r.Run.Incomplete = r.Run.Incomplete || logMayFollow(r)
+	r.Run.Incomplete = r.Run.Incomplete || mayChange(r)
 	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()}); err != nil {
 		return err
 	}

@@ -27,7 +27,8 @@ func (w *Worker) analyze(ctx context.Context, task *river.Job[analyzeArgs]) erro
 	if err != nil {
 		return err
 	}
-	if r.Run.Incomplete {
+	// An aborted run enters no comment, so its last upload is not worth waiting for.
+	if r.Run.Incomplete && r.Run.Result != report.ResultAborted {
 		return errNotYet
 	}
 	if w.wantsHistory(r) {
