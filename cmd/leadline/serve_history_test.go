@@ -36,6 +36,27 @@ func TestServeAddsHistoryAfterTheVerdict(t *testing.T) {
 	}
 }
 
+func TestServeStoresNoHistoryThatAnOutageCutShort(t *testing.T) {
+	p := withProw(t)
+	s := p.serve()
+	p.upload(prowRun{job: "e2e", id: 1}, "SUCCESS", "ok\n")
+	earlier, current := p.fail(prowRun{job: "e2e", id: 2}), p.fail(prowRun{job: "e2e", id: 3})
+	p.storage.Use(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.Contains(r.URL.Path, earlier.dir()) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	s.send("failure", current)
+	s.await("a try at the history", func() bool { return strings.Contains(s.logged(), "will try again") || s.metric("queue_depth") == 0 })
+	p.storage.Use(nil)
+	s.drain()
+	if h := s.report(current).History; h == nil || h.Verdict != report.Persistent || h.Unreadable > 0 {
+		t.Errorf("history: %+v", h)
+	}
+}
+
 func TestServeAgreesWithTheCommandLine(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, p *prow) {
 		const samples = "example-ci-logs"

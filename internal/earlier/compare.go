@@ -35,7 +35,9 @@ func (r *Reader) WithHistory(ctx context.Context, run *fetch.Run, current *repor
 	}
 	result.History = history.Compare(current, earlier)
 	if pass, ok := history.LastPass(current, earlier); ok && history.NeedsLeads(current) {
-		if r.addLeads(ctx, &result, run, pass) != nil {
+		if err := r.addLeads(ctx, &result, run, pass); r.intolerable(err) != nil {
+			return nil, err
+		} else if err != nil {
 			result.History.Facts = append(result.History.Facts, "The last passing run's log could not be compared with this one.")
 		}
 	}

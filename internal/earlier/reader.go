@@ -4,6 +4,7 @@
 package earlier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,8 @@ type Reader struct {
 	Analyzer *analyzer.Analyzer
 	// Store may be nil.
 	Store Store
+	// Strict makes an outage of storage an error even if only one run met it, for a result that is to be kept.
+	Strict bool
 	// Progress, if set, is called after each run, one call at a time.
 	Progress func(done, total int)
 }
@@ -86,7 +89,7 @@ func (r *Reader) readAll(ctx context.Context, refs []fetch.Ref) ([]history.Earli
 		group.Go(func() (err error) {
 			defer advance()
 			runs[i], err = r.read(groupCtx, ref, analyses)
-			return err
+			return cmp.Or(err, r.intolerable(runs[i].Err))
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -99,6 +102,14 @@ func (r *Reader) readAll(ctx context.Context, refs []fetch.Ref) ([]history.Earli
 		return nil, runs[0].Err
 	}
 	return runs, nil
+}
+
+// intolerable returns err if the reading may not go on without what it kept from being read.
+func (r *Reader) intolerable(err error) error {
+	if r.Strict && errors.Is(err, fetch.ErrUnavailable) {
+		return err
+	}
+	return nil
 }
 
 func wasReached(run history.Earlier) bool {

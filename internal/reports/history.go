@@ -24,7 +24,9 @@ func (m *Maker) AddHistory(ctx context.Context, ref fetch.Ref, n int) error {
 	err = m.guard(ctx, ref.String(), func(ctx context.Context) error {
 		run, err := m.Runs.Locate(ctx, ref)
 		if err == nil {
-			r, err = m.earlier().WithHistory(ctx, run, r, n)
+			reader := m.earlier()
+			reader.Strict = true
+			r, err = reader.WithHistory(ctx, run, r, n)
 		}
 		return err
 	})
