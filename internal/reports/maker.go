@@ -41,6 +41,8 @@ type Maker struct {
 	// Lifetime ends the analyses in flight, which outlive whoever asked first.
 	Lifetime context.Context
 	Analyzer Analyzer
+	// Release is the build's version. Any build may analyse differently, whatever its Analyzer's fingerprint.
+	Release string
 	// Earlier reads a job's other runs. Maker gives it its Store.
 	Earlier earlier.Reader
 	Runs    *fetch.Client
@@ -64,7 +66,9 @@ func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, erro
 }
 
 // fingerprint covers all that a report depends on besides its run. Its links lead to Deck.
-func (m *Maker) fingerprint() string { return m.Analyzer.Fingerprint() + " " + m.Runs.DeckURL() }
+func (m *Maker) fingerprint() string {
+	return m.Release + " " + m.Analyzer.Fingerprint() + " " + m.Runs.DeckURL()
+}
 
 func (m *Maker) current(stored store.Stored) bool {
 	return stored.Report != nil && stored.Fingerprint == m.fingerprint() && stored.Report.Run.Final()

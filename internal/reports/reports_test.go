@@ -33,16 +33,32 @@ type noHistory struct{}
 
 func (noHistory) RequestHistory(context.Context, *report.Report) error { return nil }
 
-func newQueries(t *testing.T, patience time.Duration, analyze func() (*report.Report, error)) *reports.Queries {
+func newMaker(t *testing.T, analyze func() (*report.Report, error)) *reports.Maker {
 	gcstest.Start(t).Put("ci", "logs/e2e/1/started.json", "{}")
 	client, err := fetch.NewClient(fetch.Config{Buckets: []string{"ci"}, Restricted: true, DeckURL: "http://127.0.0.1:1"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return reports.NewQueries(&reports.Maker{
+	return &reports.Maker{
 		Lifetime: t.Context(), Analyzer: scripted{&analyzer.Analyzer{}, analyze}, Runs: client,
 		Store: storetest.Open(t, storetest.SQLite(t)), Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
-	}, noHistory{}, patience)
+	}
+}
+
+func newQueries(t *testing.T, patience time.Duration, analyze func() (*report.Report, error)) *reports.Queries {
+	return reports.NewQueries(newMaker(t, analyze), noHistory{}, patience)
+}
+
+func TestAnotherReleaseAnalysesAgain(t *testing.T) {
+	var maker *reports.Maker
+	maker = newMaker(t, func() (*report.Report, error) {
+		return &report.Report{Summary: maker.Release, Run: report.Run{Finished: time.Now()}}, nil
+	})
+	for _, maker.Release = range []string{"v1.0.0", "v1.0.1"} {
+		if r, err := maker.Report(t.Context(), fetch.Ref{Job: "e2e", BuildID: "1"}); err != nil || r.Summary != maker.Release {
+			t.Errorf("%s gave %+v, %v", maker.Release, r, err)
+		}
+	}
 }
 
 func TestPanicEndsOneAnalysisAndStoresNothing(t *testing.T) {
