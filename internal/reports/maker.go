@@ -77,17 +77,8 @@ func (m *Maker) current(stored store.Stored) bool {
 // lookUp finds a stored report, current or not, without asking storage or Deck.
 func (m *Maker) lookUp(ctx context.Context, ref fetch.Ref) (store.Stored, error) {
 	if ref.Bucket == "" {
-		runs, err := m.Store.Find(ctx, store.RunKey{Job: ref.Job, BuildID: ref.BuildID, UUID: ref.UUID})
-		if err != nil {
-			return store.Stored{}, err
-		}
-		if len(runs) == 0 {
-			return store.Stored{}, store.ErrNotFound
-		}
-		if ref.UUID == "" && ref.Job == "" && len(runs) > 1 {
-			return store.Stored{}, errAmbiguous
-		}
-		if ref, err = fetch.ParseRef(runs[0].Location); err != nil {
+		var err error
+		if ref, err = m.find(ctx, ref); err != nil {
 			return store.Stored{}, err
 		}
 	}
@@ -95,6 +86,27 @@ func (m *Maker) lookUp(ctx context.Context, ref fetch.Ref) (store.Stored, error)
 		return store.Stored{}, err
 	}
 	return m.Store.Load(ctx, ref.String())
+}
+
+// find gives the path of the stored run that an ID or UUID names. It passes over buckets that have left the list.
+func (m *Maker) find(ctx context.Context, ref fetch.Ref) (fetch.Ref, error) {
+	runs, err := m.Store.Find(ctx, store.RunKey{Job: ref.Job, BuildID: ref.BuildID, UUID: ref.UUID})
+	if err != nil {
+		return fetch.Ref{}, err
+	}
+	var allowed []fetch.Ref
+	for _, run := range runs {
+		if path, err := fetch.ParseRef(run.Location); err == nil && m.Runs.Check(path) == nil {
+			allowed = append(allowed, path)
+		}
+	}
+	switch {
+	case len(allowed) == 0:
+		return fetch.Ref{}, store.ErrNotFound
+	case ref.UUID == "" && slices.ContainsFunc(allowed, func(other fetch.Ref) bool { return other.Job != allowed[0].Job }):
+		return fetch.Ref{}, errAmbiguous
+	}
+	return allowed[0], nil
 }
 
 // renew reads the run from storage. An outdated report stands where the run's files have expired.

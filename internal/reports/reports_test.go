@@ -15,6 +15,7 @@ import (
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/metrics"
 	"github.com/leadline-ci/leadline/internal/reports"
+	"github.com/leadline-ci/leadline/internal/store"
 	"github.com/leadline-ci/leadline/internal/store/storetest"
 	"github.com/leadline-ci/leadline/internal/testenv/gcstest"
 )
@@ -103,5 +104,18 @@ func TestSlowOutcomeReachesWhoeverAsksAgain(t *testing.T) {
 				t.Errorf("got %v after %d analyses, want %v after 1", err, calls.Load(), want)
 			}
 		})
+	}
+}
+
+func TestIDIsFoundAfterItsBucketMoved(t *testing.T) {
+	maker := newMaker(t, func() (*report.Report, error) { return &report.Report{}, nil })
+	moved := &report.Report{Run: report.Run{Location: "gs://former/logs/e2e/1", Job: "e2e", BuildID: "1"}}
+	if err := maker.Store.Save(t.Context(), store.Stored{Report: moved}); err != nil {
+		t.Fatal(err)
+	}
+	for _, ref := range []fetch.Ref{{Job: "e2e", BuildID: "1"}, {BuildID: "1"}} {
+		if r, err := maker.Report(t.Context(), ref); err != nil || r.Run.Location != run {
+			t.Errorf("%s gave %+v, %v", ref, r, err)
+		}
 	}
 }
