@@ -78,12 +78,12 @@ func (a historyArgs) InsertOpts() river.InsertOpts {
 	return options
 }
 
-// RequestHistory queues the reading of a report's history, if it lacks one.
+// RequestHistory queues the reading of a report's history, if it lacks one and the queue has room to spare.
 func (w *Worker) RequestHistory(ctx context.Context, r *report.Report) error {
-	if !w.wantsHistory(r) {
+	if !w.wantsHistory(r) || w.backlog.Load() >= maxQueryBacklog {
 		return nil
 	}
-	return w.addWork(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, historyArgs{Location: r.Run.Location}) })
+	return w.Store.Update(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, historyArgs{Location: r.Run.Location}) })
 }
 
 func (w *Worker) wantsHistory(r *report.Report) bool {

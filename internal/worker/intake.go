@@ -11,6 +11,8 @@ import (
 const (
 	// MaxBacklog is weeks of failures on the largest Prow. It is high because hook never sends a refused event again.
 	MaxBacklog = 100_000
+	// maxQueryBacklog keeps the rest of the queue for events, however many runs a crawler asks about.
+	maxQueryBacklog = MaxBacklog / 10
 	// lull is a gap between events that no burst has.
 	lull = 50 * time.Millisecond
 	// maxYield keeps tasks moving through a burst that does not end.

@@ -148,3 +148,15 @@ func TestFullQueueRefusesEvents(t *testing.T) {
 	}
 	check(t, w.Measure(t.Context()), w.AcceptStatus(t.Context(), failure("sound")))
 }
+
+func TestQueriesLeaveTheQueueToEvents(t *testing.T) {
+	w, _ := newWorker(t, 0)
+	w.config.History = 1
+	for queued, backlog := range []int64{maxQueryBacklog, maxQueryBacklog - 1} {
+		w.backlog.Store(backlog)
+		check(t, w.RequestHistory(t.Context(), &report.Report{Run: report.Run{Finished: time.Now()}}), w.Measure(t.Context()))
+		if got := w.backlog.Load(); got != int64(queued) {
+			t.Errorf("behind %d tasks, a query added %d", backlog, got)
+		}
+	}
+}
