@@ -35,6 +35,10 @@ func TestServeAnswersBadRequests(t *testing.T) {
 		s.want(s.hook("push", event, hookSecret), http.StatusOK, "ignored")
 		s.want(s.hook("status", strings.Replace(event, prowBucket, "private", 1), hookSecret), http.StatusOK, "bucket not allowed")
 		s.want(s.hook("status", strings.Replace(event, p.deck, elsewhere.URL, 1), hookSecret), http.StatusOK, "ignored")
+		s.awaitLog("ignored: bucket not allowed")
+		if s.metric("abandoned_total") != 0 || s.metric(`events_total{outcome="failed"`) != 0 {
+			t.Error("the series to alert on should be there, at zero")
+		}
 		s.want(s.get("/hook"), http.StatusMethodNotAllowed, "method")
 		s.want(s.call(http.MethodPost, "/pubsub", "{}"), http.StatusNotFound, "not turned on")
 

@@ -23,6 +23,8 @@ const (
 // trigger answers an event once take has committed it. An event that asks for
 // nothing is acknowledged too, since an error would only have it logged or sent again.
 func (s *Server) trigger(name string, take func(context.Context, *http.Request, []byte) error) http.Handler {
+	// Prometheus sees no rise in a series that starts at 1.
+	s.Metrics.Events.WithLabelValues(name, "failed")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		outcome := "refused"
 		switch err := deliver(r, take); {
@@ -31,6 +33,8 @@ func (s *Server) trigger(name string, take func(context.Context, *http.Request, 
 			writeJSON(w, http.StatusAccepted, progress{Status: outcome})
 		case errors.Is(err, worker.ErrIgnored):
 			outcome = "ignored"
+			// The sender shows the answer to nobody, and a wrong --deck-url or --bucket has no other sign.
+			s.Log.Info("event", "trigger", name, "outcome", err.Error())
 			writeJSON(w, http.StatusOK, progress{Status: outcome, Message: err.Error()})
 		case errors.Is(err, worker.ErrFull):
 			outcome = "failed"

@@ -87,6 +87,8 @@ func New(config Config) (*Worker, error) {
 	queues := map[string]river.QueueConfig{}
 	for name, count := range workersByQueue {
 		queues[name] = river.QueueConfig{MaxWorkers: count}
+		// Prometheus sees no rise in a series that starts at 1.
+		w.Metrics.Abandoned.WithLabelValues(name)
 	}
 	periodic := []*river.PeriodicJob{every(pruneInterval, pruneArgs{})}
 	if len(config.Watch) > 0 {
