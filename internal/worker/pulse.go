@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -59,10 +60,11 @@ func (w *Worker) keepPulse(ctx context.Context, stopped <-chan struct{}) {
 func (w *Worker) beat(ctx context.Context, silence map[store.Replica]int) (map[store.Replica]int, error) {
 	ctx, cancel := context.WithTimeout(ctx, missedBeats*beatInterval/2)
 	defer cancel()
-	if err := w.Measure(ctx); err != nil || !w.Store.Shared() {
-		return nil, err
+	if !w.Store.Shared() {
+		return nil, w.Measure(ctx)
 	}
-	if err := w.Store.Beat(ctx, w.queue.ID()); err != nil {
+	// The beat goes first: reads share their connections with queries, and a busy replica must not pass for dead.
+	if err := errors.Join(w.Store.Beat(ctx, w.queue.ID()), w.Measure(ctx)); err != nil {
 		return nil, err
 	}
 	replicas, err := w.Store.Replicas(ctx)

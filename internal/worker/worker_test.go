@@ -45,7 +45,7 @@ func check(t *testing.T, errs ...error) {
 	}
 }
 
-func newWorker(t *testing.T, retention time.Duration) (*Worker, *githubtest.Server) {
+func newWorker(t *testing.T, database string, retention time.Duration) (*Worker, *githubtest.Server) {
 	storage, hub := gcstest.Start(t), githubtest.Start(t)
 	storage.Put("ci", "pr-logs/pull/7/sound/1/started.json", "{}")
 	storage.Put("ci", "pr-logs/pull/7/poisoned/1/poison", "")
@@ -58,7 +58,7 @@ func newWorker(t *testing.T, retention time.Duration) (*Worker, *githubtest.Serv
 	check(t, err)
 	w, err := New(Config{GitHub: client, CommentOn: github.Scopes{"org"}, Retention: retention, Reports: &reports.Maker{
 		Lifetime: t.Context(), Analyzer: fragile{&analyzer.Analyzer{}}, Runs: runs,
-		Store: storetest.Open(t, storetest.SQLite(t)), Metrics: metrics.New(), Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Store: storetest.Open(t, database), Metrics: metrics.New(), Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}})
 	check(t, err)
 	return w, hub
@@ -98,7 +98,7 @@ func TestRunThatCannotBeReadIsListedAsSuch(t *testing.T) {
 		"it kills each process": {"missing", "UPDATE river_job SET attempt = 8"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, hub := newWorker(t, 0)
+			w, hub := newWorker(t, storetest.SQLite(t), 0)
 			check(t, w.AcceptStatus(t.Context(), failure(test.job)))
 			execute(t, w, test.change)
 			check(t, w.AcceptStatus(t.Context(), failure("sound")))
@@ -115,7 +115,7 @@ func TestRunThatCannotBeReadIsListedAsSuch(t *testing.T) {
 }
 
 func TestRetentionDeletesOldReports(t *testing.T) {
-	w, hub := newWorker(t, time.Hour)
+	w, hub := newWorker(t, storetest.SQLite(t), time.Hour)
 	const location = "gs://ci/pr-logs/pull/7/sound/1"
 	check(t, w.Store.Save(t.Context(), store.Stored{Report: &report.Report{Run: report.Run{Location: location}}}))
 	old := store.Check{Pull: github.NewPullRequest("org", "repo", 7), SHA: "abc", Job: "sound", BuildID: "1", Location: location, State: store.Failed}
@@ -141,7 +141,7 @@ func TestRetentionDeletesOldReports(t *testing.T) {
 }
 
 func TestFullQueueRefusesEvents(t *testing.T) {
-	w, _ := newWorker(t, 0)
+	w, _ := newWorker(t, storetest.SQLite(t), 0)
 	w.backlog.Store(MaxBacklog)
 	if err := w.AcceptStatus(t.Context(), failure("sound")); !errors.Is(err, ErrFull) {
 		t.Errorf("got %v", err)
@@ -150,7 +150,7 @@ func TestFullQueueRefusesEvents(t *testing.T) {
 }
 
 func TestQueriesLeaveTheQueueToEvents(t *testing.T) {
-	w, _ := newWorker(t, 0)
+	w, _ := newWorker(t, storetest.SQLite(t), 0)
 	w.config.History = 1
 	for queued, backlog := range []int64{maxQueryBacklog, maxQueryBacklog - 1} {
 		w.backlog.Store(backlog)
@@ -158,5 +158,16 @@ func TestQueriesLeaveTheQueueToEvents(t *testing.T) {
 		if got := w.backlog.Load(); got != int64(queued) {
 			t.Errorf("behind %d tasks, a query added %d", backlog, got)
 		}
+	}
+}
+
+func TestReplicaBeatsWhileItsReadsFail(t *testing.T) {
+	w, _ := newWorker(t, storetest.Postgres(t), 0)
+	execute(t, w, "ALTER TABLE river_job RENAME TO unreadable")
+	if _, err := w.beat(t.Context(), nil); err == nil {
+		t.Fatal("the queue was counted")
+	}
+	if replicas, err := w.Store.Replicas(t.Context()); len(replicas) != 1 {
+		t.Errorf("no beat was recorded: %v", err)
 	}
 }
