@@ -41,6 +41,22 @@ func BenchmarkServeBurst(b *testing.B) {
 	}
 }
 
+// BenchmarkServeResume times a start on SQLite until every comment is posted, after a SIGKILL amid 30 accepted events.
+func BenchmarkServeResume(b *testing.B) {
+	for b.Loop() {
+		b.StopTimer()
+		p := newProw(b, storetest.SQLite(b))
+		runs, s := p.thirtyFailures(), p.serve()
+		release := p.stall("build-log.txt")
+		s.send("failure", runs...)
+		s.await("an analysis", func() bool { return len(p.storage.TakeRequests()) > 0 })
+		s.kill()
+		release()
+		b.StartTimer()
+		p.serve().wantEachOnce(runs)
+	}
+}
+
 // storeCheaply keeps the emulator from being what is measured. It searches a whole
 // bucket at each request, so each job gets its own; and one copy of the log serves every run.
 func (p *prow) storeCheaply(log string) {

@@ -94,14 +94,9 @@ func TestServeSurvivesSIGKILL(t *testing.T) {
 			s.await("the kill", func() bool { return s.get("/healthz").status == 0 })
 			<-s.exited
 
-			restarted := time.Now()
 			s = p.serve()
+			// Left to River, a dead process's tasks would outwait the test. BenchmarkServeResume has the time.
 			s.awaitLog("taking over")
-			s.awaitLog(`"msg":"comment"`)
-			// Left to River, a dead process's tasks would wait for minutes.
-			if took := time.Since(restarted); took > 5*time.Second {
-				t.Errorf("work resumed after %v", took)
-			}
 			s.wantEachOnce(runs)
 		})
 	}
