@@ -173,7 +173,7 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 // mayChange reports whether a finished run could still upload what would change its report.
 // The analyzer cannot tell, having no clock.
 func mayChange(r *report.Report) bool {
-	age, unknown := time.Since(r.Run.Finished), r.Category == report.Unknown
+	age := time.Since(r.Run.Finished)
 	lacksLog := slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
 	switch r.Run.Result {
 	case report.ResultAborted:
@@ -181,10 +181,10 @@ func mayChange(r *report.Report) bool {
 		return age < earlier.UploadGrace
 	case report.ResultFailure:
 		// The log is uploaded alongside finished.json, which may win. With no diagnosis, looking again loses nothing.
-		return lacksLog && (age < uploadLag || unknown)
+		return lacksLog && (age < uploadLag || r.Category == report.Unknown)
 	case report.ResultError:
 		// There may never be a log, but Prow's own account of the pod can trail finished.json.
-		return lacksLog && age < uploadLag && unknown
+		return r.Run.Description == "" && age < uploadLag
 	default:
 		return false
 	}
