@@ -75,13 +75,16 @@ type guard struct {
 	flaw  flaw
 
 	// The short attributes of the tag being read.
-	name, class, status, kind, value clip
+	name, class, status, kind, value, failures clip
 
 	current                       *rawCase
 	message, body, stdout, stderr clip
 
 	sawText, sawJUnit bool
-	suiteFailure      string
+	// claimsFailure is set by a suite whose own count of failures or errors is not zero.
+	claimsFailure bool
+	// earlyEnd is Ginkgo's reason for failing a suite as a whole, such as "Suite Timeout Elapsed".
+	earlyEnd *Case
 }
 
 func newGuard(r io.Reader) *guard {
@@ -95,8 +98,8 @@ func newGuard(r io.Reader) *guard {
 	return g
 }
 
-func (g *guard) shortAttributes() [5]*clip {
-	return [...]*clip{&g.name, &g.class, &g.status, &g.kind, &g.value}
+func (g *guard) shortAttributes() [6]*clip {
+	return [...]*clip{&g.name, &g.class, &g.status, &g.kind, &g.value, &g.failures}
 }
 
 func (g *guard) texts() [4]*clip { return [...]*clip{&g.message, &g.body, &g.stdout, &g.stderr} }
@@ -210,6 +213,8 @@ func (g *guard) readAttributes(of element, wantMessage bool) (selfClosing, compl
 			return &g.kind
 		case "value":
 			return &g.value
+		case "failures", "errors":
+			return &g.failures
 		case "message":
 			if wantMessage {
 				return &g.message
@@ -227,12 +232,13 @@ func (g *guard) enter(f *frame, line int) {
 		g.sawJUnit = true
 		f.suite = g.name.value()
 		f.ignored = f.suite == ownSuite
+		g.claimsFailure = g.claimsFailure || (!f.ignored && bytes.ContainsAny(g.failures.text, "123456789"))
 	case caseElement:
 		g.sawJUnit, f.endsCase = true, true
 		g.startCase(&rawCase{Case: Case{Suite: f.suite, Class: g.class.value(), Name: g.name.value(), Line: line}, status: g.status.value()})
 	case propertyElement:
-		if string(g.name.text) == "SpecialSuiteFailureReason" && g.suiteFailure == "" {
-			g.suiteFailure = g.value.value()
+		if string(g.name.text) == "SpecialSuiteFailureReason" && len(g.value.text) > 0 {
+			g.earlyEnd = &Case{Suite: f.suite, Name: f.suite, Status: Failed, Line: line, Message: []Line{{line, g.value.value()}}}
 		}
 	default:
 		if g.current != nil {
@@ -323,8 +329,13 @@ func (g *guard) result() *File {
 	case g.lex.controlCodes:
 		g.note(controlCodes)
 	}
-	file.SuiteFailure = g.suiteFailure
+	switch {
+	case g.tally.failures > 0:
+	case g.earlyEnd != nil:
+		file.Failed = append(file.Failed, *g.earlyEnd)
+	case g.claimsFailure:
+		g.note(unlistedFailures)
+	}
 	file.Damage, file.OverLimit = g.flaw.describe()
-	file.Truncated = g.flaw >= malformed
 	return file
 }

@@ -37,6 +37,7 @@ const (
 type File struct {
 	Tests report.Tests
 	// Failed is in file order. A failure whose test also passed is in Flaky instead.
+	// A suite that Ginkgo failed though no spec did is listed too, and is not counted in Tests.
 	Failed, Flaky []Case
 	// Steps are the cases of a kubetest or kubetest2 runner, whatever their status. They are not tests.
 	Steps []Case
@@ -44,10 +45,6 @@ type File struct {
 	Damage string
 	// OverLimit means that Damage names one of our limits, rather than a fault.
 	OverLimit bool
-	// Truncated means that results may be missing, so the file cannot show a pass.
-	Truncated bool
-	// SuiteFailure is Ginkgo's reason for ending early, such as "Suite Timeout Elapsed".
-	SuiteFailure string
 }
 
 // Status is how a case ended.
@@ -114,6 +111,7 @@ const (
 	controlCodes
 	tooManyFailures
 	// From here on, results may be missing.
+	unlistedFailures
 	malformed
 	cutOff
 	cutOffInCase
@@ -136,19 +134,20 @@ func (f flaw) describe() (damage string, overLimit bool) {
 		return damage, true
 	}
 	return map[flaw]string{
-		controlCodes: "holds control codes that XML forbids; they were removed",
-		malformed:    "has elements that are not closed in order",
-		cutOff:       "is cut off before its end",
-		cutOffInCase: "ends in the middle of a test case",
-		notJUnit:     "is not JUnit XML",
-		empty:        "is empty",
-		badGzip:      "is damaged gzip; only its start was read",
+		controlCodes:     "holds control codes that XML forbids; they were removed",
+		unlistedFailures: "counts failures that it does not list",
+		malformed:        "has elements that are not closed in order",
+		cutOff:           "is cut off before its end",
+		cutOffInCase:     "ends in the middle of a test case",
+		notJUnit:         "is not JUnit XML",
+		empty:            "is empty",
+		badGzip:          "is damaged gzip; only its start was read",
 	}[f], false
 }
 
 var (
 	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w.:-]+)`)
-	junitStart       = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(\w+:)?testsuites?(\s|/|>|$)`)
+	junitStart       = regexp.MustCompile(`^(?s:\s|\x1b\[[\d;]*m|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(\w+:)?test(suites?|case)(\s|/|>|$)`)
 )
 
 // decode returns r as UTF-8, going by its byte order mark or else its declaration.

@@ -53,7 +53,7 @@ PASSWORD=hunter2]]></failure>
 
 func TestTextKeepsItsLinesInEverySavedForm(t *testing.T) {
 	want := &File{
-		Tests: report.Tests{Passed: 1, Failed: 1}, SuiteFailure: "Suite Timeout Elapsed",
+		Tests: report.Tests{Passed: 1, Failed: 1},
 		Failed: []Case{{
 			Suite: "e2e", Class: "e2e", Name: `[It] scales "up"`, Status: TimedOut, Line: 6,
 			Message: []Line{{9, "late"}, {9, "café"}},
@@ -124,6 +124,26 @@ func TestFlakyFailureKeepsItsText(t *testing.T) {
 	}
 }
 
+func TestSuiteThatFailedBetweenSpecsIsNoPass(t *testing.T) {
+	property := `<property name="SpecialSuiteFailureReason" value="%s"/>`
+	want := &File{Tests: report.Tests{Passed: 1}}
+	if diff := cmp.Diff(want, read(t, suite(fmt.Sprintf(property, "")+passing))); diff != "" {
+		t.Error(diff)
+	}
+	want.Failed = []Case{{Suite: "s", Name: "s", Status: Failed, Line: 1, Message: []Line{{1, "Suite Timeout Elapsed"}}}}
+	if diff := cmp.Diff(want, read(t, suite(fmt.Sprintf(property, "Suite Timeout Elapsed")+passing))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSniff(t *testing.T) {
+	for start, want := range map[string]bool{failing: true, "\x1b[0m" + suite(passing): true, "<html>": false, "wrote " + suite(passing): false} {
+		if Sniff([]byte(start)) != want {
+			t.Errorf("Sniff(%q) is not %t", start, want)
+		}
+	}
+}
+
 func TestRunnerStepsAreNotTests(t *testing.T) {
 	got := read(t, `<testsuite name="kubetest2">
 <testcase name="Up"><failure>exit status 1</failure></testcase>
@@ -140,34 +160,35 @@ func TestRunnerStepsAreNotTests(t *testing.T) {
 func TestDamage(t *testing.T) {
 	other := strings.Replace(failing, `"a"`, `"b"`, 1)
 	for _, c := range []struct {
-		text, says       string
-		tests            report.Tests
-		limit, truncated bool
+		text, says string
+		tests      report.Tests
+		limit      bool
 	}{
-		{" \n", "is empty", report.Tests{}, false, true},
-		{"<html><body>404</body></html>", "not JUnit", report.Tests{}, false, true},
-		{`{"tests": 1}`, "not JUnit", report.Tests{}, false, true},
-		{"<testsuite>" + passing, "cut off", report.Tests{Passed: 1}, false, true},
-		{"<testsuite>" + passing + `<testcase name="b">`, "middle of a test case", report.Tests{Passed: 1}, false, true},
-		{`<testsuite><testcase><failure message="half`, "middle of a test case", report.Tests{Failed: 1}, false, true},
-		{suite(`<testcase name="cut">` + failing), "not closed", report.Tests{Failed: 1}, false, true},
-		{suite(`<testcase><failure>got <nil></failure></testcase>` + passing), "not closed", report.Tests{Passed: 1, Failed: 1}, false, true},
-		{suite("<testcase><failure>\x1b[31mred\x00</failure></testcase>"), "control codes", report.Tests{Failed: 1}, false, false},
-		{suite(`<testcase name="&#x1b;[0m"/>`), "control codes", report.Tests{Passed: 1}, false, false},
-		{suite(failing + strings.Repeat("<a>", 200_000)), "deep", report.Tests{Failed: 1}, true, true},
-		{suite(strings.Repeat(failing, MaxListed+1)), "only counted", report.Tests{Failed: MaxListed + 1}, true, false},
-		{suite(strings.Repeat("<testcase/>", MaxCases+5) + other), "incomplete", report.Tests{Passed: MaxCases, Failed: 1}, true, true},
+		{" \n", "is empty", report.Tests{}, false},
+		{"<html><body>404</body></html>", "not JUnit", report.Tests{}, false},
+		{`{"tests": 1}`, "not JUnit", report.Tests{}, false},
+		{`<testsuite failures="0" errors="2">` + passing + "</testsuite>", "does not list", report.Tests{Passed: 1}, false},
+		{"<testsuite>" + passing, "cut off", report.Tests{Passed: 1}, false},
+		{"<testsuite>" + passing + `<testcase name="b">`, "middle of a test case", report.Tests{Passed: 1}, false},
+		{`<testsuite><testcase><failure message="half`, "middle of a test case", report.Tests{Failed: 1}, false},
+		{suite(`<testcase name="cut">` + failing), "not closed", report.Tests{Failed: 1}, false},
+		{suite(`<testcase><failure>got <nil></failure></testcase>` + passing), "not closed", report.Tests{Passed: 1, Failed: 1}, false},
+		{suite("<testcase><failure>\x1b[31mred\x00</failure></testcase>"), "control codes", report.Tests{Failed: 1}, false},
+		{suite(`<testcase name="&#x1b;[0m"/>`), "control codes", report.Tests{Passed: 1}, false},
+		{suite(failing + strings.Repeat("<a>", 200_000)), "deep", report.Tests{Failed: 1}, true},
+		{suite(strings.Repeat(failing, MaxListed+1)), "only counted", report.Tests{Failed: MaxListed + 1}, true},
+		{suite(strings.Repeat("<testcase/>", MaxCases+5) + other), "incomplete", report.Tests{Passed: MaxCases, Failed: 1}, true},
 	} {
 		got := read(t, c.text)
-		if !strings.Contains(got.Damage, c.says) || got.Tests != c.tests || got.OverLimit != c.limit || got.Truncated != c.truncated {
-			t.Errorf("%.60q: got %q, %+v, limit %t, truncated %t", c.text, got.Damage, got.Tests, got.OverLimit, got.Truncated)
+		if !strings.Contains(got.Damage, c.says) || got.Tests != c.tests || got.OverLimit != c.limit {
+			t.Errorf("%.60q: got %q, %+v, limit %t", c.text, got.Damage, got.Tests, got.OverLimit)
 		}
 	}
 }
 
 func TestNoPrefixReadsAsWhole(t *testing.T) {
 	for n := range len(strings.TrimSpace(ginkgo)) {
-		if file := read(t, ginkgo[:n]); !file.Truncated || file.Tests.Passed > 1 {
+		if file := read(t, ginkgo[:n]); file.Damage == "" || file.Tests.Passed > 1 {
 			t.Fatalf("%q gives %+v", ginkgo[:n], file)
 		}
 	}
@@ -180,7 +201,7 @@ func TestReadErrors(t *testing.T) {
 			t.Errorf("a storage fault gives %v", err)
 		}
 		for _, flaw := range []error{artifact.ErrTooLarge, artifact.ErrDamaged} {
-			if file, err := Read(endingIn(flaw)); err != nil || !file.Truncated || len(file.Failed) != 1 {
+			if file, err := Read(endingIn(flaw)); err != nil || file.Damage == "" || len(file.Failed) != 1 {
 				t.Errorf("%v gives %+v, %v", flaw, file, err)
 			}
 		}
@@ -232,7 +253,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file := read(t, text)
-		if len(file.Failed) > file.Tests.Failed || file.Tests.Passed < 0 || (file.Damage == "" && (file.Truncated || file.OverLimit)) {
+		if len(file.Failed) > max(file.Tests.Failed, 1) || file.Tests.Passed < 0 || (file.Damage == "" && file.OverLimit) {
 			t.Fatalf("%+v contradicts itself", file)
 		}
 		if redact.Text(strings.ReplaceAll(text, "\n", "")) != strings.ReplaceAll(text, "\n", "") {
