@@ -108,16 +108,16 @@ func (c comparison) streaks() [][]Earlier {
 	return streaks
 }
 
-// verdict calls a failure persistent only if its present streak is its
-// longest: a flake also strikes twice in a row now and then.
+// verdict does not take one matching run for a streak if the failure has come
+// and gone before: a flake also strikes twice in a row now and then.
 func (c comparison) verdict() report.Verdict {
 	if !slices.ContainsFunc(c.earlier, c.matches) {
 		return report.New
 	}
 	latest := slices.IndexFunc(c.earlier, decided)
 	streaks := c.streaks()
-	seenBefore := slices.ContainsFunc(streaks[1:], func(older []Earlier) bool { return len(older) >= len(streaks[0]) })
-	if c.matches(c.earlier[latest]) && !seenBefore {
+	seenBefore := slices.ContainsFunc(streaks[1:], func(older []Earlier) bool { return len(older) > 0 })
+	if c.matches(c.earlier[latest]) && (len(streaks[0]) > 1 || !seenBefore) {
 		return report.Persistent
 	}
 	return report.Intermittent

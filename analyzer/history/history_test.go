@@ -55,6 +55,8 @@ func TestCompare(t *testing.T) {
 			"Same failure in 2 of the last 6 runs, since 2 February; last pass at abc0001, first failure at abc0002.", "abc0001...abc0002"},
 		{"A..AAA", "persistent 3/5 first 4 pass 3",
 			"Same failure in 3 of the last 5 runs, with no pass since 4 February; last pass at abc0003, first failure at abc0004.", "abc0003...abc0004"},
+		{"AAA.AAA", "persistent 5/6 first 5 pass 4",
+			"Same failure in 5 of the last 6 runs, with no pass since 5 February; last pass at abc0004, first failure at abc0005.", "abc0004...abc0005"},
 		{".A.A.A", "intermittent 2/5 first 2 pass 5",
 			"Same failure in 2 of the last 5 runs, on and off since 2 February; last pass in build 5 on 5 February.", ""},
 		{".A.AA", "intermittent 2/4 first 2 pass 3",
