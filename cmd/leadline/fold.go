@@ -41,10 +41,15 @@ func fold(cmd *cobra.Command, shared *settings, ref string) error {
 	}
 	defer func() { _ = input.Close() }()
 	out := lenses.NewFoldWriter(cmd.OutOrStdout(), viewOptions(cmd.OutOrStdout()))
-	err = reader.Analyzer.Fold(cmd.Context(), input.FS, input.Log, func(line report.LogLine) error {
+	show := func(line report.LogLine) error {
 		status.stop()
 		return out.Line(line)
-	})
+	}
+	err = reader.Analyzer.Fold(cmd.Context(), input.FS, input.Log, show)
+	if errors.Is(err, fs.ErrNotExist) && input.Log == analyzer.BuildLog {
+		// In a pod of several containers, each log is named after its own.
+		err = reader.Analyzer.Fold(cmd.Context(), input.FS, "test-"+analyzer.BuildLog, show)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return explainMissingLog(cmd.Context(), input)
 	}

@@ -68,6 +68,13 @@ not be read; 2 for wrong usage.`,
 		newRulesCommand(shared),
 		newServeCommand(shared),
 	)
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		// Cobra checks the arguments only of a command that can run.
+		if !cmd.Runnable() {
+			cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 	return root
 }
 

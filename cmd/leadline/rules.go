@@ -17,9 +17,6 @@ func newRulesCommand(shared *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules",
 		Short: "List or test the rules that refine a diagnosis",
-		// Cobra checks the arguments only of a command that can run.
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newRulesListCommand(shared), newRulesTestCommand(shared))
 	return cmd
