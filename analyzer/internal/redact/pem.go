@@ -45,6 +45,18 @@ func nextKeyLine(s string, from int) span {
 	return span{}
 }
 
+// loneKeyLine finds a line that is nothing but a full line of PEM or of an OpenSSH key. A loop or
+// the tail of a log shows it without the label above it, so a certificate's is masked too.
+func loneKeyLine(s string, from int) span {
+	const pemWidth, opensshWidth = 64, 70
+	start := blanks.skip(s, from)
+	line := s[start:]
+	if from > 0 || (len(line) != pemWidth && len(line) != opensshWidth) || !base64Chars.all(line) || !mixesCasesAndDigits(line) {
+		return span{}
+	}
+	return span{start, len(s)}
+}
+
 // maxStrayLines is how many lines in a row may interrupt a private key: its own
 // headers, or another writer's. After more, the key is taken to be cut off.
 const maxStrayLines = 5

@@ -25,6 +25,9 @@ var mangledColour = regexp.MustCompile(`\x{FFFD}\[[0-9;]*[mK]`)
 // Text removes control codes, repairs UTF-8 and masks secrets. Tabs are kept,
 // and a line break within s becomes a space. Clean text costs no allocation.
 func Text(s string) string {
+	if strings.Contains(s, "\n") {
+		s = Multiline(s)
+	}
 	for range maxPasses {
 		next := maskSecrets(printable(s))
 		if next == s {
@@ -33,6 +36,16 @@ func Text(s string) string {
 		s = next
 	}
 	return s
+}
+
+// Multiline is Text for each line of s, read in order. It keeps the line breaks.
+func Multiline(s string) string {
+	var secrets Lines
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = secrets.Text(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Quote is Text, trimmed and cut to report.MaxQuote characters. It cuts last,

@@ -60,7 +60,7 @@ func indexDetectors() (*[trigramMask + 1]uint8, [][]detector) {
 }
 
 func maskSecrets(s string) string {
-	return maskAll(maskAll(s, nextAnchored), nextBootstrapToken)
+	return maskAll(maskAll(maskAll(s, nextAnchored), nextBootstrapToken), loneKeyLine)
 }
 
 // maskAll masks each span that next finds, at or after the end of the one before.

@@ -12,8 +12,9 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 	const reach = 64
 	s = upTo(s, i, reach)
 	// A container's variable: {"name":"DB_PASSWORD","value":"..."}.
-	if next := nameValue.skip(s, i); strings.Contains(s[i:next], ",") && hasPrefixFold(s[next:], "value") {
-		i = next + len("value")
+	named := false
+	if next := nameValue.skip(s, i); hasPrefixFold(s[next:], "value") && (strings.Contains(s[i:next], ",") || followsName(s, i)) {
+		named, i = followsName(s, i), next+len("value")
 	}
 	afterQuote := quoteChars.skip(s, i)
 	separator := blanks.skip(s, afterQuote)
@@ -29,7 +30,7 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 	case strings.HasPrefix(rest, ":"):
 		start = blanks.skip(s, separator+1)
 		// In `reading "my-token": denied`, the quoted word is no key.
-		return start, afterQuote == i || !quoteChars.at(s, start), true
+		return start, !named && (afterQuote == i || !quoteChars.at(s, start)), true
 	case hasPrefixFold(rest, "%3D"):
 		return separator + len("%3D"), false, true
 	case flag && strings.HasPrefix(rest, ",") && afterQuote > i:
@@ -43,6 +44,12 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 	word := s[start:letters.skip(s, start)]
 	anotherFlag := strings.HasPrefix(s[quoteChars.skip(s, start):], "-")
 	return start, false, !anotherFlag && !containsFold(wordsAfterFlags, word)
+}
+
+// followsName recognises "name: DB_PASSWORD", where the key ends at i, in YAML that has lost its line breaks.
+func followsName(s string, i int) bool {
+	head := before(s, i, maxKey)
+	return strings.HasSuffix(head[:dotted.skipBack(head, len(head))], "name: ")
 }
 
 var wordsAfterFlags = []string{"flag", "option", "argument", "is", "was", "has", "must", "and", "or", "to", "via", "not", "cannot", "requires", "string"}

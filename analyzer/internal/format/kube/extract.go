@@ -89,20 +89,11 @@ func (n node) text() Text {
 	if value == "" {
 		return Text{}
 	}
-	text := Text{Value: cleanLines(value), Line: n.line(), Literal: n.Style&yaml.LiteralStyle != 0}
+	text := Text{Value: redact.Multiline(value), Line: n.line(), Literal: n.Style&yaml.LiteralStyle != 0}
 	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		text.Line++
 	}
 	return text
-}
-
-func cleanLines(text string) string {
-	var cleaner redact.Lines
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = cleaner.Text(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (n node) number() int {

@@ -90,11 +90,12 @@ func (t text) String() string {
 
 func (t text) empty() bool { return t.spelled == "" }
 
-// lines splits a command's output, leaving out blank lines.
+// lines splits a command's output, leaving out blank lines and the secrets that span several.
 func (t text) lines() []text {
 	var lines []text
+	var secrets redact.Lines
 	for line := range strings.SplitSeq(t.spelled, `\n`) {
-		if line = strings.TrimSpace(line); line != "" {
+		if line = strings.TrimSpace(secrets.Text(line)); line != "" {
 			lines = append(lines, text{line})
 		}
 	}

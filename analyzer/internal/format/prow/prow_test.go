@@ -163,6 +163,13 @@ func TestTrouble(t *testing.T) {
 	}
 }
 
+func TestLastLineOfOutputKeepsNoSecret(t *testing.T) {
+	trouble := Parse(Files{CloneRecords: clone("password: |\n  swordfish\n")}).Trouble
+	if shown := fmt.Sprint(*trouble); strings.Contains(shown, "swordfish") {
+		t.Error(shown)
+	}
+}
+
 func TestBadFileLeavesTheOthers(t *testing.T) {
 	for _, c := range []struct {
 		text, says string
