@@ -82,7 +82,7 @@ func (l *eventLog) endRecord() {
 	if o.Event == nil {
 		return
 	}
-	o.Event.Message.Value, o.Event.Message.Literal = redact.Multiline(message), true
+	o.Event.Message.Value = redact.Multiline(message)
 	const fields = 16
 	cost := fields*valueCost + len(o.Name) + len(o.Event.Reason) + len(o.Event.Object.Name) + len(message)
 	id := Ref{Namespace: o.Namespace, Name: o.Name}

@@ -30,7 +30,7 @@ type piece struct {
 const (
 	// valueCost is what a value takes up beside its text, with its share of a struct.
 	valueCost = 40
-	// maxEntries is far more conditions, containers, owners or addresses than an object has.
+	// maxEntries is far more conditions, containers or owners than an object has.
 	maxEntries = 1000
 )
 
@@ -89,7 +89,7 @@ func (n node) text() Text {
 	if value == "" {
 		return Text{}
 	}
-	text := Text{Value: redact.Multiline(value), Line: n.line(), Literal: n.Style&yaml.LiteralStyle != 0}
+	text := Text{Value: redact.Multiline(value), Line: n.line()}
 	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		text.Line++
 	}
@@ -111,15 +111,11 @@ func (n node) ref() Ref {
 }
 
 func (n node) object() Object {
-	metadata, spec, status := n.at("metadata"), n.at("spec"), n.at("status")
+	metadata, status := n.at("metadata"), n.at("status")
 	o := Object{
 		Kind: cmp.Or(n.at("kind").str(), n.apparentKind()), Line: n.line(),
 		Namespace: metadata.at("namespace").str(), Name: metadata.at("name").str(),
 		Labels:     n.labels(),
-		Refs:       spec.refs(),
-		NodeName:   cmp.Or(spec.at("nodeName").str(), status.at("nodeRef", "name").str()),
-		Addresses:  status.addresses(),
-		ProviderID: spec.at("providerID").str(),
 		Deleting:   metadata.at("deletionTimestamp").scalar() != "",
 		Phase:      status.at("phase").str(),
 		Conditions: status.conditions(),
@@ -152,33 +148,8 @@ var controlPlaneLabels = []string{"cluster.x-k8s.io/control-plane", "node-role.k
 func (n node) labels() Labels {
 	labels := n.at("metadata", "labels")
 	return Labels{
-		Cluster:      cmp.Or(labels.at("cluster.x-k8s.io/cluster-name").str(), n.at("spec", "clusterName").str()),
 		ControlPlane: slices.ContainsFunc(controlPlaneLabels, func(key string) bool { return labels.at(key).Node != nil }),
 	}
-}
-
-func (n node) refs() []Ref {
-	var refs []Ref
-	for _, holder := range []node{n, n.at("template", "spec"), n.at("machineTemplate"), n.at("machineTemplate", "spec")} {
-		for _, ref := range []node{holder.at("infrastructureRef"), holder.at("infrastructureTemplate"), holder.at("controlPlaneRef"), holder.at("bootstrap", "configRef")} {
-			if ref.at("name").scalar() != "" {
-				refs = append(refs, ref.ref())
-			}
-		}
-	}
-	return refs
-}
-
-func (n node) addresses() []string {
-	entries := append(slices.Collect(n.at("addresses").items), n.at("podIP"))
-	var addresses []string
-	for _, entry := range entries {
-		// A VSphereVM lists bare strings.
-		if address := cmp.Or(entry.at("address").str(), entry.str()); address != "" {
-			addresses = append(addresses, address)
-		}
-	}
-	return addresses
 }
 
 func (n node) conditions() []Condition {
@@ -192,7 +163,7 @@ func (n node) conditions() []Condition {
 		for c := range holder.at("conditions").items {
 			conditions = append(conditions, Condition{
 				Type: c.at("type").str(), Status: c.at("status").status(), Reason: c.at("reason").str(), Severity: c.at("severity").str(),
-				Message: c.at("message").text(), Line: cmp.Or(c.at("reason").text().Line, c.at("type").line(), c.line()), Since: c.at("lastTransitionTime").time(),
+				Message: c.at("message").text(), Line: cmp.Or(c.at("reason").text().Line, c.at("type").line(), c.line()),
 			})
 		}
 	}
@@ -221,8 +192,8 @@ func (n node) containers() []Container {
 	for _, key := range []string{"initContainerStatuses", "containerStatuses"} {
 		for c := range n.at(key).items {
 			containers = append(containers, Container{
-				Name: c.at("name").str(), Image: c.at("image").str(), Line: cmp.Or(c.at("name").line(), c.line()),
-				Init: key == "initContainerStatuses", Ready: c.at("ready").scalar() == "true", Restarts: c.at("restartCount").number(),
+				Name: c.at("name").str(), Line: cmp.Or(c.at("name").line(), c.line()),
+				Ready: c.at("ready").scalar() == "true", Restarts: c.at("restartCount").number(),
 				Waiting: c.at("state", "waiting").state(), Terminated: c.at("state", "terminated").state(),
 				LastTerminated: c.at("lastState", "terminated").state(),
 			})
@@ -235,7 +206,7 @@ func (n node) state() *State {
 	if !n.is(yaml.MappingNode) {
 		return nil
 	}
-	return &State{Reason: n.at("reason").str(), Message: n.at("message").text(), ExitCode: n.at("exitCode").number(), Line: cmp.Or(n.at("reason").line(), n.line())}
+	return &State{Reason: n.at("reason").str(), Message: n.at("message").text(), Line: cmp.Or(n.at("reason").line(), n.line())}
 }
 
 // event reads both core/v1 and events.k8s.io/v1.

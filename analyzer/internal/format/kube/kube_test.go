@@ -115,22 +115,21 @@ var nine = time.Date(2026, 2, 4, 9, 0, 0, 0, time.UTC)
 
 var dumps = map[string][]Object{
 	machine: {{
-		Kind: "Machine", Namespace: "ns", Name: "cp-1", Line: 1, Labels: Labels{"demo", true},
+		Kind: "Machine", Namespace: "ns", Name: "cp-1", Line: 1, Labels: Labels{ControlPlane: true},
 		Owners:   []Ref{{Kind: "KubeadmControlPlane", Name: "cp"}},
-		Refs:     []Ref{{Kind: "AWSMachine", Name: "cp-1"}, {Kind: "KubeadmConfig", Name: "cp-1"}},
-		NodeName: "node-1", Addresses: []string{"10.0.0.1"}, ProviderID: "aws:///a/i-1", Deleting: true, Phase: "Deleting",
+		Deleting: true, Phase: "Deleting",
 		Conditions: []Condition{
 			{Type: Failure, Status: "True", Severity: "Error", Message: Text{Value: "gone, password=" + redact.Mask, Line: 40}, Line: 40},
-			{Type: "Ready", Status: "False", Reason: "NotReady", Message: Text{"* NodeHealthy:\n  - items: none", 27, true}, Line: 29, Since: nine},
+			{Type: "Ready", Status: "False", Reason: "NotReady", Message: Text{"* NodeHealthy:\n  - items: none", 27}, Line: 29},
 			{Type: "InfrastructureReady", Status: "False", Severity: "Error", Message: Text{Value: "failed to run: it's over the limit", Line: 35}, Line: 39},
 		},
 	}},
 	pods: {
-		{Kind: "Pod", Name: "a", Line: 3, NodeName: "node-1", Addresses: []string{"10.1.0.1"}, Containers: []Container{
-			{Name: "setup", Init: true, Ready: true, Line: 20},
+		{Kind: "Pod", Name: "a", Line: 3, Containers: []Container{
+			{Name: "setup", Ready: true, Line: 20},
 			{
 				Name: "app", Restarts: 3, Line: 15, Waiting: &State{Reason: "CrashLoopBackOff", Line: 18},
-				LastTerminated: &State{Reason: "Error", Message: Text{Value: "boom ]}", Line: 14}, ExitCode: 2, Line: 14},
+				LastTerminated: &State{Reason: "Error", Message: Text{Value: "boom ]}", Line: 14}, Line: 14},
 			},
 		}},
 		{Kind: "Pod", Name: "b", Line: 24, Phase: "Failed", Conditions: []Condition{
@@ -183,7 +182,7 @@ func asJSON(t testing.TB, text, indent string) string {
 }
 
 func TestJSONGivesTheSameObjects(t *testing.T) {
-	anyLine := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Line" || p.Last().String() == ".Literal" }, cmp.Ignore())
+	anyLine := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Line" }, cmp.Ignore())
 	for text, want := range dumps {
 		for _, indent := range []string{"", "\t", "    "} {
 			if diff := cmp.Diff(slices.Concat(want, want), readSound(t, strings.Repeat(asJSON(t, text, indent), 2)), anyLine); diff != "" {
@@ -333,8 +332,8 @@ const eventRecords = `[New Event] ns/m.1
 
 func TestEventLog(t *testing.T) {
 	want := []Object{
-		{Kind: "Event", Namespace: "ns", Name: "m.1", Line: 11, Event: &Event{"Warning", "Failed", Text{"refused: 400\n\treason: quota", 14, true}, Ref{"Machine", "ns", "m"}, 7, nine}},
-		{Kind: "Event", Namespace: "ns", Name: "p.1", Line: 6, Event: &Event{"Normal", "Pulled", Text{"pulled", 9, true}, Ref{"Pod", "ns", "p"}, 1, nine}},
+		{Kind: "Event", Namespace: "ns", Name: "m.1", Line: 11, Event: &Event{"Warning", "Failed", Text{"refused: 400\n\treason: quota", 14}, Ref{"Machine", "ns", "m"}, 7, nine}},
+		{Kind: "Event", Namespace: "ns", Name: "p.1", Line: 6, Event: &Event{"Normal", "Pulled", Text{"pulled", 9}, Ref{"Pod", "ns", "p"}, 1, nine}},
 	}
 	for text, want := range map[string][]Object{eventRecords: want, strings.ReplaceAll(eventRecords, "\n", "\r\n"): want, "": nil} {
 		got, damage, err := ReadEventLog(strings.NewReader(text))

@@ -10,16 +10,11 @@ import (
 type Object struct {
 	Kind, Namespace, Name string
 	// Line is where the object starts.
-	Line   int
-	Labels Labels
-	// Owners and Refs lead up and down Cluster API's chain of ownership.
-	Owners, Refs []Ref
-	// NodeName is the node of a Pod or a Machine.
-	NodeName   string
-	Addresses  []string
-	ProviderID string
-	Deleting   bool
-	Phase      string
+	Line     int
+	Labels   Labels
+	Owners   []Ref
+	Deleting bool
+	Phase    string
 	// Conditions starts with any of type Failure. One type may occur once for each API version.
 	Conditions []Condition
 	// Containers has the init containers first.
@@ -30,8 +25,6 @@ type Object struct {
 
 // Labels says what the labels say.
 type Labels struct {
-	// Cluster is the Cluster API cluster that the object belongs to.
-	Cluster string
 	// ControlPlane marks a control-plane Machine or Node.
 	ControlPlane bool
 }
@@ -44,8 +37,6 @@ type Text struct {
 	Value string
 	// Line is where Value starts.
 	Line int
-	// Literal means that each line of Value stands on its own line of the file.
-	Literal bool
 }
 
 // Failure is the type of a condition made from a status's own failureMessage or
@@ -59,8 +50,7 @@ type Condition struct {
 	Severity string
 	Message  Text
 	// Line is that of the reason, or else of the type.
-	Line  int
-	Since time.Time
+	Line int
 }
 
 // For these types True is the bad news, and for neutralTypes neither value is.
@@ -94,9 +84,9 @@ func (c Condition) Unhealthy() bool {
 
 // Container is the status of one of a Pod's containers.
 type Container struct {
-	Name, Image string
-	Init, Ready bool
-	Restarts    int
+	Name     string
+	Ready    bool
+	Restarts int
 	// Line is that of the name.
 	Line int
 	// Waiting and Terminated are its present state: both nil while it runs.
@@ -106,9 +96,8 @@ type Container struct {
 
 // State is why a container waits, or how it ended.
 type State struct {
-	Reason   string
-	Message  Text
-	ExitCode int
+	Reason  string
+	Message Text
 	// Line is that of the reason.
 	Line int
 }
