@@ -7,6 +7,7 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
 )
@@ -200,17 +201,6 @@ func (d *Diagnosis) Leads(limit int) []*Case {
 			cases = append(cases, c)
 		}
 	}
-	slices.SortStableFunc(cases, func(a, b *Case) int { return compareBools(b.late, a.late) })
+	slices.SortStableFunc(cases, func(a, b *Case) int { return order.TrueFirst(b.late, a.late) })
 	return cases[:min(len(cases), limit)]
-}
-
-// compareBools puts true first.
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/analyzer/rules"
@@ -77,12 +78,12 @@ func merge(cases []*Case) []*Case {
 // Otherwise the order stays that of the log.
 func compareCases(a, b *Case) int {
 	return cmp.Or(
-		compareBools(a.setUp || a.tests == nil && a.step != testStep && !a.late, b.setUp || b.tests == nil && b.step != testStep && !b.late),
-		compareBools(b.late, a.late),
-		compareBools(b.category == report.Unknown, a.category == report.Unknown),
-		compareBools(b.category == report.Teardown, a.category == report.Teardown),
+		order.TrueFirst(a.setUp || a.tests == nil && a.step != testStep && !a.late, b.setUp || b.tests == nil && b.step != testStep && !b.late),
+		order.TrueFirst(b.late, a.late),
+		order.TrueFirst(b.category == report.Unknown, a.category == report.Unknown),
+		order.TrueFirst(b.category == report.Teardown, a.category == report.Teardown),
 		cmp.Compare(len(b.tests), len(a.tests)),
-		compareBools(a.deepest().Class.Stated, b.deepest().Class.Stated),
+		order.TrueFirst(a.deepest().Class.Stated, b.deepest().Class.Stated),
 	)
 }
 

@@ -20,6 +20,9 @@ type Candidate struct {
 	Clue Clue
 }
 
+// InPassing reports whether the error was only mentioned, once, as information.
+func (c Candidate) InPassing() bool { return c.Level == logline.Info && c.Count < 2 }
+
 // noise names the kind of harmless line that an error is, or returns nothing.
 func (j Judge) noise(e *fold.Error) string {
 	first := e.Lines[0].Text
@@ -47,6 +50,9 @@ func (j Judge) Candidates(errors []*fold.Error) []Candidate {
 	return candidates
 }
 
+// machineTasks are nodeup's, which change a machine and not the cloud.
+var machineTasks = []string{"Package", "File", "Service", "Archive", "LoadImageTask", "PullImageTask", "BootstrapClientTask"}
+
 // clueOfError knows the errors of kops's tasks, each of which drives one cloud resource.
 func clueOfError(text logline.Passage) Clue {
 	for _, opening := range []string{`error running task "`, "deadline exceeded executing task ", "error deleting resources"} {
@@ -56,8 +62,8 @@ func clueOfError(text logline.Passage) Clue {
 		}
 		task, _, _ := strings.Cut(rest, " ")
 		task = strings.TrimRight(task, `".,`)
-		if kind, _, _ := strings.Cut(task, "/"); slices.Contains([]string{"Package", "File", "Service", "Archive", "LoadImageTask", "PullImageTask", "BootstrapClientTask"}, kind) {
-			break // nodeup's, on a machine
+		if kind, _, _ := strings.Cut(task, "/"); slices.Contains(machineTasks, kind) {
+			break
 		}
 		return Clue{Subject: task, Text: text, Class: classify.OfCloudCall(text.Text)}
 	}
@@ -135,7 +141,8 @@ func Beside(chosen Candidate, candidates []Candidate) (quotes []report.Evidence)
 	const most, nearby = 2, 12
 	for _, c := range slices.Backward(candidates) {
 		near := max(c.Seq-chosen.Seq, chosen.Seq-c.Seq) <= nearby && c.Command == chosen.Command
-		if near && c.Error != chosen.Error && (c.Level != logline.Info || c.Count > 1) && len(quotes) < most && (c.Clue.Class.Term == "" || c.Clue.Class.Term != chosen.Clue.Class.Term) {
+		same := c.Error == chosen.Error || c.Clue.Class.Term != "" && c.Clue.Class.Term == chosen.Clue.Class.Term
+		if near && !same && !c.InPassing() && len(quotes) < most {
 			quotes = append(quotes, c.Clue.Text.Quote(c.Clue.Class.At))
 		}
 	}

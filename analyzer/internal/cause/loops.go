@@ -8,6 +8,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -76,7 +77,7 @@ func deletionCase(step *fold.Step, loop *fold.Loop, candidates []Candidate) *Cas
 	rank := func(c *fold.Condition) int {
 		kind, _, _ := classify.SplitSubject(c.Subject)
 		refused, inner := c.Reason != fold.NotDeleted, !slices.Contains(containers, kind)
-		return slices.Index([]bool{refused && c.Reason != "has dependencies", refused && inner, refused, inner, true}, true)
+		return order.Rank(refused && c.Reason != fold.HasDependencies, refused && inner, refused, inner)
 	}
 	slices.SortStableFunc(left, func(a, b *fold.Condition) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Subject, b.Subject))
@@ -91,7 +92,10 @@ func deletionCase(step *fold.Step, loop *fold.Loop, candidates []Candidate) *Cas
 	what := display(blamed.Subject) + pick(like > 1, fmt.Sprintf(" and %d more", like-1), "")
 	clue := Clue{
 		Subject: blamed.Subject, Text: logline.Join(blamed.Line(loop.Artifact)), State: blamed.Reason,
-		Says: fmt.Sprintf("%s could not be deleted in %s", what, count(loop.Rounds, "attempt")) + pick(blamed.Reason == "has dependencies", ", because something still depends on it", ""),
+		Says: fmt.Sprintf("%s could not be deleted in %s", what, count(loop.Rounds, "attempt")),
+	}
+	if blamed.Reason == fold.HasDependencies {
+		clue.Says += ", because something still depends on it"
 	}
 	c := open(step.Name, "Deleting the cluster failed", clue, report.Teardown, report.Medium)
 	for _, refusal := range candidates {

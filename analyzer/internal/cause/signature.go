@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -38,19 +39,7 @@ func (c *Case) key() string {
 		role = c.stalled // which object names the wait depends on how much of the timeline there is
 		reason = ""
 	case class.Known() && reason == "":
-		reason = strings.TrimSpace(string(class.Counterpart) + " " + string(class.Mode))
-		words = strings.Trim(strings.ReplaceAll(class.Term, "…", " "), ` :("`)
-		if class.Counterpart == classify.Runner {
-			reason = string(class.Counterpart) // its mode is often on another line
-		}
-		if class.Counterpart == classify.Compiler && class.Term == "" {
-			words = diagnosticWords(clue.Text.Text)
-		} else if class.Counterpart == classify.Cloud && (class.Mode == classify.Invalid || class.Mode == "") {
-			// InvalidParameterValue and its like stand for any number of faults.
-			words += " " + plainWords(classify.Gist(clue.Text.Text[min(class.At+len(class.Term), len(clue.Text.Text)):], 0), signatureWords/2)
-		} else if needsWords(class) {
-			words = plainWords(clue.Text.Text[class.At:], signatureWords)
-		}
+		reason, words = classKey(class, clue.Text.Text)
 		// A quota belongs to the account, whichever step or object runs into it.
 		if class.Counterpart == classify.Cloud && class.Mode == classify.Exhausted && class.Term != strings.ToLower(class.Term) {
 			phase, role = "any step", pick(strings.HasPrefix(role, "Quota"), role, "account")
@@ -61,15 +50,22 @@ func (c *Case) key() string {
 	return redact.Text(strings.TrimRight(strings.Join([]string{phase, cmp.Or(role, "-"), cmp.Or(reason, "-"), words}, " | "), " |-"))
 }
 
-// needsWords reports whether a class's term is too broad to tell one failure from another.
-func needsWords(class classify.Class) bool {
-	switch class.Counterpart {
-	case classify.Process:
-		return class.Term == "panic: " || class.Term == "fatal error: "
-	case classify.Input:
-		return class.Subject == "" && strings.HasSuffix(class.Term, "request")
+// classKey is the reason and the message of a recognised error. Its term is message enough, unless that is too broad.
+func classKey(class classify.Class, text string) (reason, words string) {
+	reason = strings.TrimSpace(string(class.Counterpart) + " " + string(class.Mode))
+	words = strings.Trim(logline.Squeeze(strings.ReplaceAll(class.Term, "…", " ")), ` :("`)
+	switch {
+	case class.Counterpart == classify.Runner:
+		reason = string(class.Counterpart) // its mode is often on another line
+	case class.Counterpart == classify.Compiler && class.Term == "":
+		words = diagnosticWords(text)
+	case class.Counterpart == classify.Cloud && (class.Mode == classify.Invalid || class.Mode == ""):
+		// InvalidParameterValue and its like stand for any number of faults.
+		words += " " + plainWords(classify.Gist(text[min(class.At+len(class.Term), len(text)):], 0), signatureWords/2)
+	case class.Term == "panic: ", class.Term == "fatal error: ", class.Subject == "" && strings.HasSuffix(class.Term, "denied the request"):
+		words = plainWords(text[class.At:], signatureWords)
 	}
-	return false
+	return reason, words
 }
 
 // diagnosticWords is the start of a compiler's message, whose identifiers are the same in every run.

@@ -8,6 +8,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -30,8 +31,8 @@ func LatestState(states []fold.State, about func(subject string) bool) (best Clu
 		if !clue.Class.Known() {
 			clue.State, clue.Says = state.Reason, display(state.Subject)+" is "+state.Reason
 		}
-		order := cmp.Or(compareBools(clue.Class.Stated, best.Class.Stated), compareBools(clue.Class.Known(), best.Class.Known()), cmp.Compare(state.Age, bestAge))
-		if !found || order < 0 {
+		better := cmp.Or(order.TrueFirst(clue.Class.Stated, best.Class.Stated), order.TrueFirst(clue.Class.Known(), best.Class.Known()), cmp.Compare(state.Age, bestAge))
+		if !found || better < 0 {
 			best, bestAge, found = clue, state.Age, true
 		}
 	}

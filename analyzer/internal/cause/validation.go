@@ -9,6 +9,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -119,7 +120,7 @@ func rankSuspects(log *fold.Log, loop *fold.Loop) []suspect {
 		s.stage = stageOf(*s, controlPlaneDown)
 	}
 	slices.SortStableFunc(suspects, func(a, b suspect) int {
-		return cmp.Or(compareBools(b.passing, a.passing), cmp.Compare(a.stage, b.stage), cmp.Compare(startOrder(a), startOrder(b)),
+		return cmp.Or(order.TrueFirst(b.passing, a.passing), cmp.Compare(a.stage, b.stage), cmp.Compare(startOrder(a), startOrder(b)),
 			cmp.Compare(a.Since().Round, b.Since().Round))
 	})
 	return suspects

@@ -16,14 +16,15 @@ var cloudShapes = []struct {
 	phrases  phrases
 }{
 	{"AWS", phrases{
-		"api error ", "operation error …statuscode", "operation error …exceeded maximum", "status code: …request id", "an error occurred (…when calling",
-		"requesterror: send request failed", "arn:aws:…not authorized", "launching ec2 instance failed", "aws::…create_failed",
+		"api error ", "operation error …statuscode", "operation error …exceeded maximum", "status code: …request id",
+		"an error occurred (…when calling", "requesterror: send request failed", "arn:aws:…not authorized",
+		"launching ec2 instance failed", "aws::…create_failed",
 	}},
 	{"GCP", phrases{"googleapi: ", "error: (gcloud.", "accessdeniedexception: 403", "serviceexception: ", "compute.googleapis.com", "quota '…exceeded"}},
 	{"Azure", phrases{"error code: …---", "response …error code: ", "management.azure.com", "code=\"…message=\"", "autorest/azure", "error: (…code: "}},
 	{"OpenStack", phrases{
-		"expected http response code", "bad request with: [", "request forbidden: [", "resource not found: [", "neutronerror", "no valid host was found",
-		"computefault", "overlimit", "quota exceeded for",
+		"expected http response code", "bad request with: [", "request forbidden: [", "resource not found: [", "neutronerror",
+		"no valid host was found", "computefault", "overlimit", "quota exceeded for",
 	}},
 	{"DigitalOcean", phrases{"api.digitalocean.com"}},
 	{"Hetzner", phrases{"hcloud: ", "api.hetzner.cloud", "(resource_unavailable", "(resource_limit_exceeded", "(rate_limit_exceeded"}},
@@ -52,12 +53,13 @@ var codeWords = []struct {
 	words []string
 }{
 	{Exhausted, []string{
-		"quota", "limit", "insufficient", "capacity", "throttling", "throttled", "exhausted", "stockout", "too many", "allocation failed",
-		"sku not available", "overconstrained", "max", "slow down", "resource unavailable", "is full", "address generation failure",
+		"quota", "limit", "insufficient", "capacity", "throttling", "throttled", "exhausted", "stockout", "too many",
+		"allocation failed", "sku not available", "overconstrained", "max", "slow down", "resource unavailable", "is full",
+		"address generation failure",
 	}},
 	{Denied, []string{
-		"denied", "unauthorized", "forbidden", "auth", "authorization", "authentication", "token", "credentials", "signature", "permission",
-		"permissions", "unrecognized client", "access key", "disallowed", "opt in required", "not permitted",
+		"denied", "unauthorized", "forbidden", "auth", "authorization", "authentication", "token", "credentials", "signature",
+		"permission", "permissions", "unrecognized client", "access key", "disallowed", "opt in required", "not permitted",
 	}},
 	{Conflict, []string{"dependency", "in use", "exists", "duplicate", "conflict", "in progress"}},
 	{Missing, []string{"not found", "no such"}},

@@ -10,16 +10,30 @@ const (
 	enoughWords = 70
 )
 
+func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|") + ")" }
+
 var (
 	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON.
 	errorField = regexp.MustCompile(`\b(?:err|error)"?[=:]["<]`)
 	msgField   = regexp.MustCompile(`\b(?:msg|message)"?[=:] ?"`)
-	// What follows an error without being part of it.
-	trailer     = regexp.MustCompile(`" [\w."]+="|" \w+=|","[\w-]+":|" ?\}| > \w+=|,? status code: \d+, request|,? [Rr]equest ?[Ii][Dd]:| preemption: | -{8}|\. (?:Please|For more|Additional|You can)|"$`)
-	opener      = regexp.MustCompile(`^(?:\[[A-Z]+\] |(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): |[*'] ?|\S+\.go:\d+: |\(will retry\): |code = \w+ desc = |[\w-]+, api error |- |Warning \w+ \d\w* (?:\(x[^)]*\) )?\S+ |(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ )+`)
+	// kops says how long it will go on retrying before it gives the error.
 	taskWrapper = regexp.MustCompile(`Example error: |remaining to succeed\): |nodeup \(will retry in \w+\): `)
 	yamlQuoted  = regexp.MustCompile(`^(?:- )?\w+: '`)
 	azure       = regexp.MustCompile(`"message": ?"`)
+
+	// opener is what comes before an error without being part of it.
+	opener = regexp.MustCompile("^" + anyOf(
+		`\[[A-Z]+\] `, `(?:Error|ERROR|error|INFO|FAIL|fatal|message|Reason): `, `\S+\.go:\d+: `, `\(will retry\): `,
+		`[*'] ?`, `- `, // YAML and lists
+		`code = \w+ desc = `, `[\w-]+, api error `, // gRPC and AWS
+		`Warning \w+ \d\w* (?:\(x[^)]*\) )?\S+ `, `(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ `, // the columns of an event
+	) + "+")
+	// trailer is what follows one.
+	trailer = regexp.MustCompile(anyOf(
+		`" [\w."]+="`, `" \w+=`, `","[\w-]+":`, `" ?\}`, ` > \w+=`, `"$`, // the next field of a structured line
+		`,? status code: \d+, request`, `,? [Rr]equest ?[Ii][Dd]:`, ` -{8}`, // a cloud's details
+		` preemption: `, `\. (?:Please|For more|Additional|You can)`,
+	))
 )
 
 // Gist returns the part of an error that tells its cause: from the clause that
@@ -79,7 +93,8 @@ func shorten(text string) string {
 		text = text[:quote]
 	}
 	text = strings.TrimRight(strings.ReplaceAll(text, "''", "'"), " .:,")
-	if strings.Count(text, `"`)%2 == 1 && strings.Count(text[:strings.LastIndexByte(text, '"')], " ") > 0 && !strings.Contains(text[strings.LastIndexByte(text, '"'):], " ") {
+	// A field's closing quote may have been a quoted last word's too.
+	if last := text[strings.LastIndexByte(text, ' ')+1:]; strings.Count(text, `"`)%2 == 1 && strings.HasPrefix(last, `"`) {
 		text += `"`
 	}
 	if len(text) <= gistLength {

@@ -5,11 +5,12 @@ import "github.com/leadline-ci/leadline/analyzer/report"
 // rejectionWords are how programs turn down what they were asked to do. They are too common to
 // mean anything in just any line, but as a program's last words they point at its input.
 var rejectionWords = phrases{
-	"invalid", "unsupported", "not supported", "does not support", "is unknown", "unknown ", "unrecognized", "unrecognised", "not valid", "compatible",
-	"cannot be changed", "cannot be set", "cannot be used", "is immutable", "must be", "must have", "must not", "is required", "requires ", "not allowed",
-	"is registered", "not registered", "was removed", "been removed", "no longer", "deprecated", "malformed", "failed to parse", "error parsing",
-	"cannot parse", "unable to parse", "failed decoding", "failed to decode", "validation failed for", "failed to validate", "multiple…found",
-	"more than one", "not set", "not specified", "not defined", "not configured", "not enabled", "older than", "newer than", "too old", "use --",
+	"invalid", "unsupported", "not supported", "does not support", "is unknown", "unknown ", "unrecognized", "unrecognised",
+	"not valid", "compatible", "cannot be changed", "cannot be set", "cannot be used", "is immutable", "must be", "must have",
+	"must not", "is required", "requires ", "not allowed", "is registered", "not registered", "was removed", "been removed",
+	"no longer", "deprecated", "malformed", "failed to parse", "error parsing", "cannot parse", "unable to parse",
+	"failed decoding", "failed to decode", "validation failed for", "failed to validate", "multiple…found", "more than one",
+	"not set", "not specified", "not defined", "not configured", "not enabled", "older than", "newer than", "too old", "use --",
 	"please specify", "please set", "overlap", "too long",
 }
 

@@ -6,8 +6,9 @@ var (
 		"connection refused", "was refused", "no such host", "could not resolve", "temporary failure in name resolution",
 		"temporary failure resolving", "server misbehaving", "tls handshake timeout", "i/o timeout", "no route to host",
 		"network is unreachable", "connection reset", "connection timed out", "operation timed out", "client connection lost",
-		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "certificate has expired", "signed by unknown authority", "certificate is valid for", "x509:", "tls: ", "goaway", "no endpoints available",
-		"failed to connect to", "code = unavailable", "context deadline exceeded", "code = deadlineexceeded",
+		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "certificate has expired", "signed by unknown authority",
+		"certificate is valid for", "x509:", "tls: ", "goaway", "no endpoints available", "failed to connect to", "code = unavailable",
+		"context deadline exceeded", "code = deadlineexceeded",
 	}
 	exhaustedWords = phrases{
 		"quota", "rate limit", "ratelimit", "rate exceeded", "too many requests", "toomanyrequests", "throttl", "limit exceeded",
@@ -27,7 +28,8 @@ var (
 	}
 	missingWords = phrases{
 		"manifest unknown", "404 not found", "not found", "notfound", "does not exist", "no such file", "could not find",
-		"unable to find", "unable to locate", "unknown revision", "returned 404", "error: 404", "error 404", "status 404", "code 404", "got 404",
+		"unable to find", "unable to locate", "unknown revision", "returned 404", "error: 404", "error 404", "status 404", "code 404",
+		"got 404",
 	}
 	faultyWords = phrases{
 		"internal server error", "bad gateway", "service unavailable", "gateway timeout", "gateway time-out", "internal error",
@@ -35,8 +37,8 @@ var (
 	}
 	conflictWords = phrases{"already exists", "already in use", "in use by", "conflict", "has dependencies", "dependent object", "got 409"}
 	invalidWords  = phrases{
-		"invalid reference format", "checksum mismatch", "hash did not match", "bad request", "unprocessable", "invalid", "not supported",
-		"unsupported", "not valid",
+		"invalid reference format", "checksum mismatch", "hash did not match", "bad request", "unprocessable", "invalid",
+		"not supported", "unsupported", "not valid",
 	}
 )
 

@@ -14,18 +14,20 @@ var noises = []struct {
 	phrases phrases
 }{
 	{LogCollection, phrases{
-		"failed to get logs for", "failed to get infrastructure logs", "error starting logs stream", "error while streaming logs", "stopped streaming logs",
-		"periodic dumpspecresources", "error dumping ", "could not dump node", "dumping cluster logs at the start", "error listing nodes in cluster",
-		"scp: ", "gcloud.compute.scp", "error getting pod logs", "failed to collect", "failed to dump", "error collecting", "cat: /proc/",
-		"error fetching activity logs", "error describing pod", "unable to collect", "failed to get…: exit status", "dumping node not registered",
+		"failed to get logs for", "failed to get infrastructure logs", "error starting logs stream", "error while streaming logs",
+		"stopped streaming logs", "periodic dumpspecresources", "error dumping ", "could not dump node",
+		"dumping cluster logs at the start", "error listing nodes in cluster", "scp: ", "gcloud.compute.scp", "error getting pod logs",
+		"failed to collect", "failed to dump", "error collecting", "cat: /proc/", "error fetching activity logs",
+		"error describing pod", "unable to collect", "failed to get…: exit status", "dumping node not registered",
 	}},
 	{"metadata look-up", phrases{"failed to get external ip from"}},
 	{"no earlier cluster", phrases{"cluster.kops.k8s.io…not found", "cluster not found \""}},
 	{"kubectl without a cluster", phrases{"localhost:8080 was refused", "http://localhost:8080/api"}},
 	{"notices", phrases{
-		"ca private key was not found", "no host aliases were added", "error checking control plane running version", "log.setlogger(...) was never called",
-		"[warning] unable to load image", "but this clusterclass does not exist", "not found, installing", "warning: …is deprecated", "gossip is deprecated", "has been deprecated, ", "ignoring daemonset-managed",
-		"unable to find image…locally", "unable to get…ssh key",
+		"ca private key was not found", "no host aliases were added", "error checking control plane running version",
+		"log.setlogger(...) was never called", "[warning] unable to load image", "but this clusterclass does not exist",
+		"not found, installing", "warning: …is deprecated", "gossip is deprecated", "has been deprecated, ",
+		"ignoring daemonset-managed", "unable to find image…locally", "unable to get…ssh key",
 	}},
 	{"Docker shutting down", phrases{"refused to die"}},
 	{"connection probes", phrases{"http: tls handshake error"}},
@@ -45,13 +47,16 @@ func Noise(text string) string {
 }
 
 var messengerWords = phrases{
-	"traceback (most recent call last)", "calledprocesserror", "returned non-zero exit status", "raise calledprocess", "wrapped process failed",
-	"error executing test process", "failed to execute wrapped command", "test suite failed", "failed tests", "+++ error: ", "!!! error in", "!!! […call tree",
-	"main process exited", "failed with result '", "one or more containers exited", "container test exited with code", "could not watch pod",
-	"some steps failed", "step…failed after", "to see the stack trace of this error", "recipe for target", "command failed: exit", "error: command failed",
-	"ginkgo ran", "there were failures detected", "exited with status", "exited with code", "exited with return code", "unable to run conformance tests",
-	"encountered…errors: [error during", "process did not exit before", "process gracefully exited", "reporting job state", "fail: ci-", "fail: pull-",
-	"cluster not yet healthy", "wait time exceeded during validation", "did not validate within", "no progress made", "step exited with non-zero status",
+	"traceback (most recent call last)", "calledprocesserror", "returned non-zero exit status", "raise calledprocess",
+	"wrapped process failed", "error executing test process", "failed to execute wrapped command", "test suite failed",
+	"failed tests", "+++ error: ", "!!! error in", "!!! […call tree", "main process exited", "failed with result '",
+	"one or more containers exited", "container test exited with code", "could not watch pod", "some steps failed",
+	"step…failed after", "to see the stack trace of this error", "recipe for target", "command failed: exit",
+	"error: command failed", "ginkgo ran", "there were failures detected", "exited with status", "exited with code",
+	"exited with return code", "unable to run conformance tests", "encountered…errors: [error during",
+	"process did not exit before", "process gracefully exited", "reporting job state", "fail: ci-", "fail: pull-",
+	"cluster not yet healthy", "wait time exceeded during validation", "did not validate within", "no progress made",
+	"step exited with non-zero status",
 }
 
 var exitStatus = regexp.MustCompile(`(?i)(?:exit (?:status|code):? \d+|\] Error \d+|^FAIL(?:ED)?)[\s."\]]*(?:\(ignored\)|: stderr:)?$`)
@@ -70,8 +75,8 @@ var bareWaits = phrases{"timed out waiting for the condition", "context deadline
 func TimedOut(text string) bool { return bareWaits.in(lowerASCII(text)) }
 
 var proseWords = phrases{
-	" i ", " i'm ", " i've ", " we ", " we're ", " we've ", " my ", " our ", "? ", " seems ", " looks like it", " maybe ", " probably ", " think ",
-	" thanks", " anyone ", " guess ", " it's ", " that's ", " lgtm ",
+	" i ", " i'm ", " i've ", " we ", " we're ", " we've ", " my ", " our ", "? ", " seems ", " looks like it", " maybe ",
+	" probably ", " think ", " thanks", " anyone ", " guess ", " it's ", " that's ", " lgtm ",
 }
 
 // Prose reports whether text reads like a person talking about an error, rather than a program reporting one.

@@ -8,14 +8,16 @@ import (
 
 // troubleWords are what makes a line worth keeping as a possible error.
 var troubleWords = []string{
-	"error", "fail", "fatal", "panic", "unable to", "cannot ", "can't ", "could not", "couldn't", "denied", "refused", "timed out", "timeout",
-	"forbidden", "unauthorized", "invalid", "not found", "no such ", "exceeded", "exhausted", "unknown flag", "unknown command", "no space left",
-	"killed", "not set", "must be set", "unbound variable", "not defined", "undefined", "no rule to", "missing ", "not ready", "unhealthy",
-	"not healthy", "back-off", "backoff", "conflict", "out of date", "not up to date", "not up-to-date", "unexpected", "unsupported", "not supported",
-	"no longer supported", "too many", "insufficient", "curl: (", "giving up", "did not ", "does not exist", "does not have", "requires go",
-	"please run", "go.mod needed", "inconsistent", "no required module", "unknown revision", "bad gateway", "service unavailable",
-	"not authorized", "exception", "segmentation", "connection reset", "nodes are available", "rate limit", "mismatch", "not in gzip",
-	" err: ", "no valid ", "no match for", "misconfiguration", "not enough", "corrupt", "doesn't match", "not permitted", "no active", "stopped posting",
+	"error", "fail", "fatal", "panic", "unable to", "cannot ", "can't ", "could not", "couldn't", "denied", "refused", "timed out",
+	"timeout", "forbidden", "unauthorized", "invalid", "not found", "no such ", "exceeded", "exhausted", "unknown flag",
+	"unknown command", "no space left", "killed", "not set", "must be set", "unbound variable", "not defined", "undefined",
+	"no rule to", "missing ", "not ready", "unhealthy", "not healthy", "back-off", "backoff", "conflict", "out of date",
+	"not up to date", "not up-to-date", "unexpected", "unsupported", "not supported", "no longer supported", "too many",
+	"insufficient", "curl: (", "giving up", "did not ", "does not exist", "does not have", "requires go", "please run",
+	"go.mod needed", "inconsistent", "no required module", "unknown revision", "bad gateway", "service unavailable",
+	"not authorized", "exception", "segmentation", "connection reset", "nodes are available", "rate limit", "mismatch",
+	"not in gzip", " err: ", "no valid ", "no match for", "misconfiguration", "not enough", "corrupt", "doesn't match",
+	"not permitted", "no active", "stopped posting",
 }
 
 var troubleFinder = sync.OnceValue(func() *ahocorasick.Automaton {

@@ -23,6 +23,9 @@ var controlPlaneLogs = []string{
 	"etcd.log", "kube-apiserver.log", "kube-controller-manager.log", "kube-scheduler.log", "kops-controller.log", "kops-channels.log",
 }
 
+// applierLogs are those of what installs the add-ons, in older and newer releases.
+var applierLogs = []string{"protokube.log", "kops-channels.log"}
+
 // kopsDump is the listing of what "kops toolbox dump" left, as far as the suspect points into it.
 type kopsDump struct {
 	// cluster holds the files of cluster-info, and machines those of the machines' folders that were listed.
@@ -121,10 +124,12 @@ func (s *search) kopsControlPlane(dump kopsDump, suspect cause.Suspect) {
 		boots = append(boots, b.logs(bootLogsAmong(inFolder(dump.machines, folder)), logFilter{}))
 	}
 	servers := b.logs(dump.onControlPlane("etcd.log", "kube-apiserver.log"), logFilter{})
+	instances := b.inventory()
 	var later []*sideLog
 	var dns *workload
 	if suspect.Subject == fold.APIName {
-		later = b.logs(dump.onControlPlane("kube-controller-manager.log", "kube-scheduler.log", "protokube.log", "kops-channels.log", "dns-controller.log", "external-dns.log"), logFilter{})
+		publishers := slices.Concat([]string{"kube-controller-manager.log", "kube-scheduler.log"}, applierLogs, []string{"dns-controller.log", "external-dns.log"})
+		later = b.logs(dump.onControlPlane(publishers...), logFilter{})
 		dns = s.readKopsPod(b, dump, "Pod/kube-system/"+pickDNSController(dump))
 	}
 	b.wait()
@@ -147,11 +152,17 @@ func (s *search) kopsControlPlane(dump kopsDump, suspect cause.Suspect) {
 			return
 		}
 	}
+	if clue, missing := instances.missingControlPlane(); missing && len(dump.controlPlane) == 0 {
+		s.add(clue)
+		s.point([]string{toolboxDump}, "", "its autoscaling group's name; the cloud's record of that group says why no launch succeeded")
+		return
+	}
 	if len(folders) == 0 {
 		s.point(nil, "artifacts/<control-plane machine>/", "whether the machine was launched and booted; no machine's logs were dumped")
 		return
 	}
-	s.point(slices.Concat(dump.onControlPlane("kube-apiserver.log", "etcd.log"), inFolder(dump.machines, folders[0])), path.Join(folders[0], "kube-apiserver.log"), "whether the API server started")
+	telling := slices.Concat(dump.onControlPlane("kube-apiserver.log", "etcd.log"), inFolder(dump.machines, folders[0]))
+	s.point(telling, path.Join(folders[0], "kube-apiserver.log"), "whether the API server started")
 }
 
 func pickDNSController(dump kopsDump) string {
@@ -207,7 +218,7 @@ func (s *search) kopsNode(dump kopsDump, suspect cause.Suspect) {
 	}
 	cloud := b.logs(slices.Concat(first(where(dump.cluster, func(file string) bool { return strings.Contains(path.Dir(file), "cloud-") }), 3),
 		dump.onControlPlane("kube-controller-manager.log")), logFilter{})
-	applier := b.logs(dump.onControlPlane("protokube.log", "kops-channels.log"), logFilter{})
+	applier := b.logs(dump.onControlPlane(applierLogs...), logFilter{})
 	pods := b.dumps(named(dump.cluster, "pods.yaml", "events.yaml"))
 	b.wait()
 
@@ -243,9 +254,13 @@ func (s *search) readKopsPod(b *batch, dump kopsDump, subject string) *workload 
 	return w
 }
 
-// staticLogs are the files in /var/log that hold a static pod's output.
-var staticLogs = strings.NewReplacer("etcd-manager-main", "etcd", "etcd-manager-", "etcd-", "kube-controller-manager", "kube-controller-manager",
-	"controller-manager", "kube-controller-manager", "kube-scheduler", "kube-scheduler", "scheduler", "kube-scheduler")
+// staticLog is the file in /var/log that holds a static pod's output.
+func staticLog(component string) string {
+	if component == "controller-manager" || component == "scheduler" {
+		component = "kube-" + component // as a ComponentStatus names them
+	}
+	return strings.TrimSuffix(strings.Replace(component, "etcd-manager", "etcd", 1), "-main") + ".log"
+}
 
 // kopsPod reads a pod's status, events and logs, and failing those what the kubelet and the scheduler say of it.
 func (s *search) kopsPod(dump kopsDump, suspect cause.Suspect) {
@@ -256,9 +271,11 @@ func (s *search) kopsPod(dump kopsDump, suspect cause.Suspect) {
 	for _, folder := range first(folders, 1) {
 		files = inFolder(dump.machines, folder)
 	}
-	w.logs = append(w.logs, b.logs(named(files, staticLogs.Replace(w.component)+".log"), logFilter{})...)
-	others := b.logs(slices.Concat(named(files, "kubelet.log"), dump.onControlPlane("kube-scheduler.log"), first(named(files, "journal.log"), 1-len(named(files, "kubelet.log")))), logFilter{})
-	applier := b.logs(dump.onControlPlane("protokube.log", "kops-channels.log"), logFilter{})
+	onDisk := named(files, staticLog(w.component))
+	w.logs = append(w.logs, b.logs(onDisk, logFilter{})...)
+	kubelet := first(named(files, "kubelet.log", "journal.log"), 1)
+	others := b.logs(slices.Concat(kubelet, dump.onControlPlane("kube-scheduler.log")), logFilter{})
+	applier := b.logs(dump.onControlPlane(applierLogs...), logFilter{})
 	b.wait()
 
 	if s.add(w.explain()...); s.explained() {
@@ -284,5 +301,5 @@ func (s *search) kopsPod(dump kopsDump, suspect cause.Suspect) {
 		s.point(named(dump.cluster, "pods.yaml"), path.Join(folder, "pods.yaml"), "why "+w.name+" is pending")
 		return
 	}
-	s.point(slices.Concat(w.logsAmong(dump.cluster, 1), named(files, staticLogs.Replace(w.component)+".log")), path.Join(folder, w.name)+"/", "the last lines of its containers")
+	s.point(slices.Concat(w.logsAmong(dump.cluster, 1), onDisk), path.Join(folder, w.name)+"/", "the last lines of its containers")
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -171,21 +173,10 @@ func (d *dump) conditionClue(object *kube.Object) (best cause.Clue, found bool) 
 			continue
 		}
 		clue := d.statement(subjectOf(object), cmp.Or(c.Reason, c.Type), c.Line, c.Message)
-		rank := slices.Index([]bool{clue.Class.Stated, !isMereWait(c) && c.Message.Value != "", c.Message.Value != "" && !isSummary(c), true}, true)
+		telling := !isMereWait(c) && c.Message.Value != ""
+		rank := order.Rank(clue.Class.Stated, telling, c.Message.Value != "" && !isSummary(c))
 		if !clue.Class.Stated {
-			reason, _, _ := strings.Cut(c.Reason, " @ ")
-			clue.State = c.Type + " " + reason
-			clue.Says = strings.TrimSpace(object.Kind+" "+object.Name+" has "+c.Type+"="+c.Status) + parenthesis(cmp.Or(classify.Gist(logline.Squeeze(c.Message.Value), 0), reason))
-			// A topology that cannot be reconciled, or a provider's own failure, is a cause in whatever words.
-			if rank == 1 && c.Type == "TopologyReconciled" && strings.Contains(c.Reason, "Failed") {
-				clue.Final, clue.Category = true, cmp.Or(clue.Class.Category, report.Configuration)
-			} else if rank == 1 && (c.Type == kube.Failure || c.Severity == "Error" || strings.HasSuffix(c.Reason, "Failed")) && isInfrastructure(clue.Subject) {
-				clue.Category = cmp.Or(clue.Class.Category, providersFault(clue))
-				clue.Final = clue.Category != ""
-			}
-			if rank > 1 || clue.Class.Mode == classify.Unready {
-				clue.Class = classify.Class{At: clue.Class.At}
-			}
+			describeCondition(&clue, object, c, telling)
 		}
 		if !found || rank < bestRank {
 			best, bestRank, found = clue, rank, true
@@ -194,11 +185,25 @@ func (d *dump) conditionClue(object *kube.Object) (best cause.Clue, found bool) 
 	return best, found
 }
 
-func parenthesis(text string) string {
-	if text == "" {
-		return ""
+// describeCondition puts a condition that states no known cause into words. telling means that it is more than a wait.
+func describeCondition(clue *cause.Clue, object *kube.Object, c kube.Condition, telling bool) {
+	reason, _, _ := strings.Cut(c.Reason, " @ ")
+	clue.State = c.Type + " " + reason
+	clue.Says = strings.TrimSpace(fmt.Sprintf("%s %s has %s=%s", object.Kind, object.Name, c.Type, c.Status))
+	if words := cmp.Or(classify.Gist(logline.Squeeze(c.Message.Value), 0), reason); words != "" {
+		clue.Says += " (" + words + ")"
 	}
-	return " (" + text + ")"
+	// A topology that cannot be reconciled, or a provider's own failure, is a cause in whatever words.
+	failed := telling && (c.Type == kube.Failure || c.Severity == "Error" || strings.HasSuffix(c.Reason, "Failed"))
+	if failed && c.Type == "TopologyReconciled" {
+		clue.Category = cmp.Or(clue.Class.Category, report.Configuration)
+	} else if failed && isInfrastructure(clue.Subject) {
+		clue.Category = cmp.Or(clue.Class.Category, providersFault(*clue))
+	}
+	clue.Final = clue.Category != ""
+	if !telling || clue.Class.Mode == classify.Unready {
+		clue.Class = classify.Class{At: clue.Class.At}
+	}
 }
 
 // isMereWait reports whether a condition only says that its object waits for something else.

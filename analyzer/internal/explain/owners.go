@@ -9,6 +9,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -43,7 +44,7 @@ func (s *search) deepestFirst(files []string) []string {
 	aside := func(file string) int {
 		kind := kindOf(file)
 		offStage := depthOf(kind) >= 3 && !strings.HasSuffix(kind, "Cluster") && !s.onStage(path.Base(file))
-		return slices.Index([]bool{!offStage && kind != "KubeadmConfig" && kind != "MachineSet", !offStage, true}, true)
+		return order.Rank(!offStage && kind != "KubeadmConfig" && kind != "MachineSet", !offStage)
 	}
 	slices.SortStableFunc(files, func(a, b string) int {
 		return cmp.Or(cmp.Compare(aside(a), aside(b)), cmp.Compare(depthOf(kindOf(b)), depthOf(kindOf(a))))
@@ -80,7 +81,7 @@ func (s *search) ownerChain(dumps []*dump) []cause.Clue {
 	// Infrastructure comes before any machine, so a cause there explains theirs.
 	rank := func(l link) int {
 		infrastructure := isInfrastructure(l.clue.Subject) && strings.HasSuffix(l.object.Kind, "Cluster")
-		return slices.Index([]bool{l.clue.Class.Stated && infrastructure, l.clue.Class.Stated, l.clue.Final, true}, true)
+		return order.Rank(l.clue.Class.Stated && infrastructure, l.clue.Class.Stated, l.clue.Final)
 	}
 	deepest := slices.MinFunc(links, func(a, b link) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(depthOf(b.object.Kind), depthOf(a.object.Kind)))

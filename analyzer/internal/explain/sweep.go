@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,6 +56,9 @@ func partOfLog(file string) classify.Part {
 	return part
 }
 
+// machineFolder matches the folders whose logs are no pod's: a kops machine's, a management cluster's, and those of Cluster API's machines.
+var machineFolder = regexp.MustCompile(`(?:^artifacts|/clusters|/machines|/machine-pools/[^/]+|/instances/[^/]+)/[^/]+$|/infrastructure$`)
+
 // podOfLog returns the pod that wrote a log, or nothing for a machine's own. The log is the kubelet's
 // pods/<namespace>_<pod>_<uid>/<container>/0.log, a dump's <namespace>/<pod>/<container>.log, or a static pod's <component>.log.
 func podOfLog(file string) string {
@@ -62,8 +66,7 @@ func podOfLog(file string) string {
 	if parts := strings.Split(path.Base(path.Dir(folder)), "_"); len(parts) == 3 {
 		return parts[1]
 	}
-	above := path.Base(path.Dir(folder))
-	if above != artifacts && path.Base(folder) != "infrastructure" && above != "clusters" && above != "machines" && path.Base(path.Dir(path.Dir(folder))) != "machine-pools" && !strings.Contains(folder, "/instances/") {
+	if !machineFolder.MatchString(folder) {
 		return path.Base(folder)
 	}
 	name := strings.TrimSuffix(path.Base(file), ".log")

@@ -9,6 +9,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 )
 
 // workload is what was dumped of the pods of one Deployment, DaemonSet or static pod.
@@ -46,7 +47,7 @@ func (w *workload) logsAmong(files []string, limit int) []string {
 		return w.podOf(file) != "" && !strings.HasSuffix(file, ".yaml") && !strings.Contains(file, "/metrics") && !strings.Contains(file, "kube-rbac-proxy")
 	})
 	rank := func(file string) int {
-		return slices.Index([]bool{w.podOf(file) == w.name && strings.Contains(file, "previous"), w.podOf(file) == w.name, strings.Contains(file, "previous"), true}, true)
+		return order.Rank(w.podOf(file) == w.name && strings.Contains(file, "previous"), w.podOf(file) == w.name, strings.Contains(file, "previous"))
 	}
 	// The kubelet numbers a container's logs by its restarts.
 	slices.SortStableFunc(logs, func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(b, a)) })

@@ -46,6 +46,8 @@ const (
 	APIName = "API DNS name"
 	// NotDeleted is the reason of a resource that is left, though nothing refused to delete it.
 	NotDeleted = "not deleted"
+	// HasDependencies is the reason of one that the cloud would not delete while something uses it.
+	HasDependencies = "has dependencies"
 	// Repeating is the reason of a message that is its own subject.
 	Repeating = "repeats"
 )
@@ -76,40 +78,6 @@ type Loop struct {
 	firstLine int
 	closed    bool
 	written   *report.Loop
-}
-
-// Condition is one subject's course through a loop.
-type Condition struct {
-	Subject string
-	// Reason and Line are from the last round that showed the subject.
-	Reason string
-	End    report.End
-	// Role is set by whoever reads a failure from the loop.
-	Role  report.Role
-	spans []span
-
-	text       []byte
-	lineNumber int
-	seen       bool
-	changed    bool
-	// passedBy counts the rounds since one showed the subject.
-	passedBy int
-}
-
-// span is a report.Span whose times are not yet written out.
-type span struct {
-	first, last     moment
-	hidden          bool
-	reason, message string
-}
-
-type moment struct {
-	round, line, seconds int32
-	time                 logline.Time
-}
-
-func (m moment) report() report.Moment {
-	return report.Moment{Round: int(m.round), Line: int(m.line), Seconds: int(m.seconds), Clock: m.time.String()}
 }
 
 // Round is what a reader knows when a round ends.
@@ -279,60 +247,6 @@ func (l *Loop) advance(round Round) moment {
 		now.time, l.Ended = round.Time, round.Time
 	}
 	return now
-}
-
-func (c *Condition) show(now moment) {
-	now.line, c.End = int32(c.lineNumber), report.Open
-	if n := len(c.spans); n > 0 && !c.changed && !c.spans[n-1].hidden {
-		c.spans[n-1].last = now
-		return
-	}
-	c.push(span{first: now, last: now, reason: c.Reason, message: string(c.text)})
-}
-
-func (c *Condition) hide(now moment) {
-	c.End = report.Unseen
-	if last := &c.spans[len(c.spans)-1]; last.hidden {
-		last.last = now
-		return
-	}
-	c.push(span{first: now, last: now, hidden: true})
-}
-
-func (c *Condition) push(next span) {
-	if len(c.spans) == maxSpans {
-		const middle = maxSpans / 2
-		kept := c.spans[middle]
-		if kept.hidden {
-			kept = c.spans[middle+1]
-		}
-		kept.first, kept.last = c.spans[middle].first, c.spans[middle+1].last
-		c.spans = slices.Replace(c.spans, middle, middle+2, kept)
-	}
-	c.spans = append(c.spans, next)
-}
-
-// Line returns the last line that showed the subject.
-func (c *Condition) Line(artifact string) logline.Line {
-	return logline.Line{Artifact: artifact, Number: c.lineNumber, Text: string(c.text)}
-}
-
-// Since returns when the subject's unbroken run of failing began.
-func (c *Condition) Since() report.Moment {
-	i := len(c.spans) - 1
-	for i > 0 && c.spans[i-1].last.round+1 == c.spans[i].first.round {
-		i--
-	}
-	return c.spans[i].first.report()
-}
-
-// LastSeen returns the last round that showed the subject.
-func (c *Condition) LastSeen() report.Moment {
-	last := c.spans[len(c.spans)-1]
-	if last.hidden {
-		last = c.spans[len(c.spans)-2]
-	}
-	return last.last.report()
 }
 
 // close settles the loop. One that passed has nothing left failing, seen or not.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -48,7 +49,7 @@ func (l *Loop) mostTelling() []*Condition {
 		return l.Conditions
 	}
 	rank := func(c *Condition) int {
-		return slices.Index([]bool{c.Role == report.Cause, c.End != report.Cleared, true}, true)
+		return order.Rank(c.Role == report.Cause, c.End != report.Cleared)
 	}
 	kept := slices.Clone(l.Conditions)
 	slices.SortStableFunc(kept, func(a, b *Condition) int { return cmp.Compare(rank(a), rank(b)) })

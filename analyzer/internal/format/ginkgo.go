@@ -53,8 +53,7 @@ func (g *ginkgo) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
 	case '-':
 		if string(rec.Msg) == ginkgoRule {
-			s.endBlock(rec.Seq)
-			g.job.Boundary()
+			g.rule(rec, s)
 			return fold.Spent
 		}
 	case 'R', 'S', 'F', 'G', 'T':
@@ -68,6 +67,16 @@ func (g *ginkgo) read(rec *logline.Record) fold.Use {
 		}
 	}
 	return s.read(rec, g.inSuite())
+}
+
+// rule ends a block. An indented one only frames a progress report within a spec, unless a nested suite printed it.
+func (g *ginkgo) rule(rec *logline.Record, s *spec) {
+	if rec.Indent < 2 || len(g.suites) != 1 {
+		s.endBlock(rec.Seq)
+		g.job.Boundary()
+	} else if s.part == inProgressReport {
+		s.part = s.partBeforeReport
+	}
 }
 
 func (g *ginkgo) readSuite(rec *logline.Record, s *spec) bool {

@@ -163,7 +163,8 @@ func (g *goTest) finish() {
 			continue
 		}
 		g.job.Counts.Failed++
-		if len(g.job.Failed) == fold.MaxFailed || slices.ContainsFunc(g.running, func(t *goTestRun) bool { return (t.failed || t == crashed) && strings.HasPrefix(t.name, run.name+"/") }) {
+		failedSubtest := func(t *goTestRun) bool { return (t.failed || t == crashed) && strings.HasPrefix(t.name, run.name+"/") }
+		if len(g.job.Failed) == fold.MaxFailed || slices.ContainsFunc(g.running, failedSubtest) {
 			continue
 		}
 		lines := run.output

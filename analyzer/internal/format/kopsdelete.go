@@ -93,7 +93,7 @@ func (d *kopsDelete) resource(rec *logline.Record) fold.Use {
 	case string(said) == "ok":
 		d.nextPass(rec).Clear(d.subject)
 	case starts(said, "still has dependencies"):
-		d.nextPass(rec).See(d.subject, []byte("has dependencies"), rec)
+		d.nextPass(rec).See(d.subject, []byte(fold.HasDependencies), rec)
 	case starts(said, "error deleting resources"):
 		d.nextPass(rec).See(d.subject, d.job.brief(said), rec)
 		return fold.Erred

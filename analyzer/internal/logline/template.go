@@ -54,12 +54,11 @@ func (t *Templater) Template(msg []byte) uint64 {
 			plain := bits.TrailingZeros64(special) / 8
 			i, n = i+plain, n+plain
 		}
-		switch class := byteClass[msg[i]]; {
-		case class == digitByte:
+		switch byteClass[msg[i]] {
+		case digitByte:
 			i, n = maskWord(msg, i, masked, n)
-		case class == spaceByte:
-			for i++; i < len(msg) && isSpace(msg[i]); i++ {
-			}
+		case spaceByte:
+			i = len(msg) - len(trimLeft(msg[i:]))
 			if n > 0 && masked[n-1] != ' ' && i < len(msg) {
 				masked[n] = ' '
 				n++

@@ -1,0 +1,96 @@
+package fold
+
+import (
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// Condition is one subject's course through a loop.
+type Condition struct {
+	Subject string
+	// Reason and Line are from the last round that showed the subject.
+	Reason string
+	End    report.End
+	// Role is set by whoever reads a failure from the loop.
+	Role  report.Role
+	spans []span
+
+	text       []byte
+	lineNumber int
+	seen       bool
+	changed    bool
+	// passedBy counts the rounds since one showed the subject.
+	passedBy int
+}
+
+// span is a report.Span whose times are not yet written out.
+type span struct {
+	first, last     moment
+	hidden          bool
+	reason, message string
+}
+
+type moment struct {
+	round, line, seconds int32
+	time                 logline.Time
+}
+
+func (m moment) report() report.Moment {
+	return report.Moment{Round: int(m.round), Line: int(m.line), Seconds: int(m.seconds), Clock: m.time.String()}
+}
+
+func (c *Condition) show(now moment) {
+	now.line, c.End = int32(c.lineNumber), report.Open
+	if n := len(c.spans); n > 0 && !c.changed && !c.spans[n-1].hidden {
+		c.spans[n-1].last = now
+		return
+	}
+	c.push(span{first: now, last: now, reason: c.Reason, message: string(c.text)})
+}
+
+func (c *Condition) hide(now moment) {
+	c.End = report.Unseen
+	if last := &c.spans[len(c.spans)-1]; last.hidden {
+		last.last = now
+		return
+	}
+	c.push(span{first: now, last: now, hidden: true})
+}
+
+func (c *Condition) push(next span) {
+	if len(c.spans) == maxSpans {
+		const middle = maxSpans / 2
+		kept := c.spans[middle]
+		if kept.hidden {
+			kept = c.spans[middle+1]
+		}
+		kept.first, kept.last = c.spans[middle].first, c.spans[middle+1].last
+		c.spans = slices.Replace(c.spans, middle, middle+2, kept)
+	}
+	c.spans = append(c.spans, next)
+}
+
+// Line returns the last line that showed the subject.
+func (c *Condition) Line(artifact string) logline.Line {
+	return logline.Line{Artifact: artifact, Number: c.lineNumber, Text: string(c.text)}
+}
+
+// Since returns when the subject's unbroken run of failing began.
+func (c *Condition) Since() report.Moment {
+	i := len(c.spans) - 1
+	for i > 0 && c.spans[i-1].last.round+1 == c.spans[i].first.round {
+		i--
+	}
+	return c.spans[i].first.report()
+}
+
+// LastSeen returns the last round that showed the subject.
+func (c *Condition) LastSeen() report.Moment {
+	last := c.spans[len(c.spans)-1]
+	if last.hidden {
+		last = c.spans[len(c.spans)-2]
+	}
+	return last.last.report()
+}
