@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"path"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -65,6 +67,9 @@ func serve(ctx context.Context, shared *settings, flags *serveFlags) error {
 		return err
 	}
 	defer func() { _ = s.Store.Close() }()
+	if err := s.Store.ListOnly(ctx, bucketFolders(shared.storage.Buckets)); err != nil {
+		return err
+	}
 
 	// Analyses go on through a graceful stop, for whoever still waits for them.
 	lifetime, end := context.WithCancel(context.WithoutCancel(ctx))
@@ -102,6 +107,15 @@ func openStore(ctx context.Context, flags *serveFlags, private bool) (*store.Sto
 		return nil, err
 	}
 	return db, nil
+}
+
+// bucketFolders gives the gs:// folder of each NAME[/PREFIX][=DIR].
+func bucketFolders(specs []string) (folders []string) {
+	for _, spec := range specs {
+		name, _, _ := strings.Cut(strings.TrimPrefix(spec, "gs://"), "=")
+		folders = append(folders, "gs://"+path.Clean(name)+"/")
+	}
+	return folders
 }
 
 // runService starts nothing unless it can listen everywhere.

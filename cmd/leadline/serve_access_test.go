@@ -97,3 +97,30 @@ func TestServeGuardsPrivateReports(t *testing.T) {
 	s.stop()
 	p.wantRefusal(exitUsage, "this database holds reports")
 }
+
+func TestServeShowsNothingOfABucketThatLeftTheList(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, p *prow) {
+		// The name starts as the listed bucket's does.
+		const former = prowBucket + "-former"
+		p.storage.Put(former, "logs/hidden-job/2/build-log.txt", compileLog)
+		p.storage.Put(former, "logs/hidden-job/2/finished.json", `{"timestamp":1,"result":"FAILURE"}`)
+		p.storage.Put(former, "logs/hidden-job/2/started.json", `{"timestamp":9999999999}`)
+		s := p.serve("--bucket", former, "--history", "0")
+		signature := s.report(p.fail(prowRun{job: "e2e", id: 1})).Failures[0].Signature
+		s.report(prowRun{job: "hidden-job", id: 2})
+		lists := []string{"/api/v1/runs", "/api/v1/overview", "/api/v1/signatures/" + signature, "/", "/causes"}
+		for _, route := range lists {
+			s.want(s.get(route), http.StatusOK, "hidden-job")
+		}
+		s.stop()
+
+		s = p.serve("--history", "0")
+		for _, route := range lists {
+			wantText(t, s.get(route).body, []string{"idleTimeout"}, []string{"hidden-job"})
+		}
+		s.want(s.get("/api/v1/overview"), http.StatusOK, `"diagnosed":1,`)
+		s.want(s.get("/api/v1/overview/hidden-job"), http.StatusNotFound, "")
+		s.want(s.get("/api/v1/jobs/hidden-job/2"), http.StatusNotFound, "")
+		s.want(s.get(reportRoute("gs://"+former+"/logs/hidden-job/2")), http.StatusForbidden, "")
+	})
+}

@@ -100,12 +100,12 @@ func (p period) restrict(where *conditions) {
 
 type causeKey struct{ signature, scope string }
 
-func (k causeKey) within(job string) *conditions {
-	var where conditions
+func (s *Store) withCause(k causeKey, job string) *conditions {
+	where := s.listed()
 	where.add("signature =", k.signature)
 	where.add("scope =", k.scope)
 	where.equalIfSet("job", job)
-	return &where
+	return where
 }
 
 // Overview ranks the week's causes across jobs.
@@ -153,8 +153,8 @@ func (s *Store) rank(ctx context.Context, p period) (Overview, error) {
 		causeKey
 		total int
 	}
-	var where conditions
-	p.restrict(&where)
+	where := s.listed()
+	p.restrict(where)
 	if p.job != "" {
 		where.equalIfSet("job", p.job)
 		where.add("ran_at >=", p.first*secondsPerDay)
@@ -164,7 +164,7 @@ func (s *Store) rank(ctx context.Context, p period) (Overview, error) {
 		fmt.Sprintf(`
 			SELECT signature, scope, CAST(sum(sum(n)) OVER () AS BIGINT)
 			FROM (SELECT signature, scope, count(*) AS n FROM runs %s AND signature <> '' GROUP BY day, signature, scope) AS daily
-			GROUP BY signature, scope ORDER BY sum(n) DESC, signature, scope LIMIT %d`, &where, TopCauses), where.args...)
+			GROUP BY signature, scope ORDER BY sum(n) DESC, signature, scope LIMIT %d`, where, TopCauses), where.args...)
 	if err != nil {
 		return Overview{}, err
 	}
@@ -202,7 +202,7 @@ func (s *Store) cause(ctx context.Context, key causeKey, p period) (Cause, error
 
 // extreme returns a cause's first run for the order ASC, and its last for DESC.
 func (s *Store) extreme(ctx context.Context, key causeKey, job, order string) (Run, error) {
-	where := key.within(job)
+	where := s.withCause(key, job)
 	runs, err := collect(ctx, s.reader, scanRun, selectRuns+fmt.Sprintf(`WHERE location = (
 		SELECT location FROM runs %[1]s AND day = (SELECT day FROM runs %[1]s ORDER BY day %[2]s LIMIT 1)
 		ORDER BY ran_at + 0 %[2]s LIMIT 1)`, where, order), where.args...)
@@ -221,7 +221,7 @@ func (s *Store) count(ctx context.Context, key causeKey, p period, cause *Cause)
 		day int64
 		JobCount
 	}
-	where := key.within(p.job)
+	where := s.withCause(key, p.job)
 	p.restrict(where)
 	cells, err := collect(ctx, s.reader, func(rows *sql.Rows, c *cell) error { return rows.Scan(&c.day, &c.Job, &c.Runs) },
 		`SELECT day, job, count(*) FROM runs `+where.String()+` GROUP BY day, job`, where.args...)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -65,7 +64,7 @@ type RunPage struct {
 // Runs lists the stored runs that match a filter.
 func (s *Store) Runs(ctx context.Context, filter RunFilter) (RunPage, error) {
 	page := RunPage{Page: min(max(filter.Page, 1), MaxPage)}
-	var where conditions
+	where := s.listed()
 	where.equalIfSet("job", filter.Job)
 	where.equalIfSet("category", string(filter.Category))
 	where.equalIfSet("signature", filter.Signature)
@@ -93,29 +92,4 @@ func (s *Store) Find(ctx context.Context, key RunKey) ([]Run, error) {
 	// The concatenation keeps SQLite from preferring the job's index, which is ordered but far less selective.
 	where.equalIfSet("job || ''", key.Job)
 	return collect(ctx, s.reader, scanRun, selectRuns+where.String()+" ORDER BY ran_at DESC LIMIT 8", where.args...)
-}
-
-// conditions builds a WHERE clause whose values are all parameters.
-type conditions struct {
-	terms []string
-	args  []any
-}
-
-// add appends a test such as "day >=", with the value on its right.
-func (c *conditions) add(test string, value any) {
-	c.args = append(c.args, value)
-	c.terms = append(c.terms, fmt.Sprintf("%s $%d", test, len(c.args)))
-}
-
-func (c *conditions) equalIfSet(column, value string) {
-	if value != "" {
-		c.add(column+" =", text(value))
-	}
-}
-
-func (c *conditions) String() string {
-	if len(c.terms) == 0 {
-		return ""
-	}
-	return "WHERE " + strings.Join(c.terms, " AND ")
 }

@@ -35,6 +35,8 @@ type Store struct {
 	shared         bool
 	commit         func(context.Context, func(Tx) error) error
 	closers        []func() error
+	// folders, unless nil, hold the runs that are listed.
+	folders []string
 }
 
 // Open opens a postgres:// URL or the path of a SQLite file, and brings its schema up to date.

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// conditions builds a WHERE clause whose values are all parameters.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+// add appends a test such as "day >=", with the value on its right.
+func (c *conditions) add(test string, value any) {
+	c.args = append(c.args, value)
+	c.terms = append(c.terms, fmt.Sprintf("%s $%d", test, len(c.args)))
+}
+
+func (c *conditions) equalIfSet(column, value string) {
+	if value != "" {
+		c.add(column+" =", text(value))
+	}
+}
+
+func (c *conditions) String() string {
+	if len(c.terms) == 0 {
+		return ""
+	}
+	return "WHERE " + strings.Join(c.terms, " AND ")
+}
+
+// below keeps the runs whose location starts with one of the folders.
+func (c *conditions) below(folders []string) {
+	var either []string
+	for _, folder := range folders {
+		c.args = append(c.args, folder)
+		either = append(either, fmt.Sprintf("substr(location, 1, %d) = $%d", utf8.RuneCountInString(folder), len(c.args)))
+	}
+	if len(either) > 0 {
+		c.terms = append(c.terms, "("+strings.Join(either, " OR ")+")")
+	}
+}
+
+// ListOnly leaves out of every list and count the runs that were stored from outside some gs:// folders,
+// each ending in a slash. It is called before the Store is shared.
+func (s *Store) ListOnly(ctx context.Context, folders []string) error {
+	var where conditions
+	where.below(folders)
+	var hidden int
+	err := s.reader.QueryRowContext(ctx, `SELECT (SELECT count(*) FROM runs) - count(*) FROM runs `+where.String(), where.args...).Scan(&hidden)
+	// The test keeps the counts from reading only their indexes, so it is made only where it matters.
+	if hidden > 0 {
+		s.folders = folders
+	}
+	return unavailable(err)
+}
+
+// listed starts the conditions of a list or count.
+func (s *Store) listed() *conditions {
+	var where conditions
+	where.below(s.folders)
+	return &where
+}
