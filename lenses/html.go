@@ -83,6 +83,9 @@ type failureView struct {
 	Failed, Unnamed   int
 }
 
+// BlamesTest says whether the subject is only the first test's name again.
+func (f failureView) BlamesTest() bool { return strings.HasSuffix(f.Subject, "/"+f.Tests[0]) }
+
 type linkView struct {
 	Summary string
 	Quote   quote

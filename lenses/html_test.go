@@ -56,6 +56,14 @@ func TestHTMLLeadsWithTheVerdictAndLoadsNothing(t *testing.T) {
 	}
 }
 
+func TestHTMLSaysNothingNeedless(t *testing.T) {
+	r := stuckCluster()
+	r.History = &report.History{Verdict: report.New, Summary: "No earlier run to compare with."}
+	r.Failures[0].Subject, r.Failures[0].Tests = "Test/scales down", []string{"scales down"}
+	page := render(t, "html", r, Options{})
+	wantInOrder(t, page, `class="history">No earlier run`, "</span> </summary>", "<li>scales down</li>")
+}
+
 func TestLanesGroupLikeObjects(t *testing.T) {
 	loop := validationLoop()
 	got := each(newTimeline(&loop, ProwLinks(report.Run{}, 1)).Lanes, func(l lane) string {
