@@ -13,7 +13,7 @@ import (
 const (
 	// testsInIssue is how many failed tests an issue names.
 	testsInIssue = 20
-	// maxTitle is within the 256 characters that GitHub allows.
+	// maxTitle leaves room for the prefix within the 256 characters that GitHub allows.
 	maxTitle = 240
 )
 
@@ -33,7 +33,7 @@ func Issue(w io.Writer, r *report.Report, options Options) error {
 	if len(r.Failures) > 0 {
 		first = r.Failures[0]
 	}
-	m.block("# " + MarkdownText(withoutMiddle("["+title+"] "+joined(": ", r.Run.Job, SplitSentence(r.Summary).Gist), maxTitle)))
+	m.block("# [" + title + "] " + MarkdownText(withoutMiddle(joined(": ", r.Run.Job, SplitSentence(r.Summary).Gist), maxTitle)))
 
 	m.block("### Which jobs are " + failing + "?")
 	m.block(cmp.Or(MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL), "The input does not name its job."))

@@ -74,7 +74,7 @@ func TestMarkdownLinksEachQuote(t *testing.T) {
 func TestIssueFollowsTheTemplateForItsHistory(t *testing.T) {
 	r := stuckCluster()
 	wantInOrder(t, render(t, "issue", r, Options{}),
-		"Failing Test", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
+		"# [Failing Test] e2e-example: ", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
 		"### Since when has it been failing?", "Last pass: [`38`](https://prow.example/view/gs/ci/logs/e2e-example/38)",
 		"### Reason for failure", "cni plugin not initialized", "### Relevant SIG(s)")
 
