@@ -35,7 +35,7 @@ type Queries struct {
 	history  HistoryQueue
 	patience time.Duration
 
-	// A fold goes at the pace of whoever reads it, so it must not hold an analysis's place.
+	// Every view of a run's page folds its log, which must not take an analysis's place.
 	analyses, folds gate
 	flights         singleflight.Group
 	// outcomes holds a singleflight.Result for each key whose query was answered with ErrPending.
