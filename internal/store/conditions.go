@@ -51,7 +51,7 @@ func (s *Store) ListOnly(ctx context.Context, folders []string) error {
 	where.below(folders)
 	var hidden int
 	err := s.reader.QueryRowContext(ctx, `SELECT (SELECT count(*) FROM runs) - count(*) FROM runs `+where.String(), where.args...).Scan(&hidden)
-	// The test keeps the counts from reading only their indexes, so it is made only where it matters.
+	// The filter slows the overview, whose indexes lack the location, so it is used only if it hides something.
 	if hidden > 0 {
 		s.folders = folders
 	}
