@@ -67,7 +67,7 @@ func readJUnit(name string, r io.Reader) (junitFile, error) {
 	if err != nil {
 		return junitFile{}, err
 	}
-	file := junitFile{JUnit: cause.JUnit{Counts: parsed.Tests, Sound: parsed.Damage == "" && parsed.SuiteFailure == ""}}
+	file := junitFile{JUnit: cause.JUnit{Counts: parsed.Tests, Sound: parsed.Damage == ""}}
 	if parsed.Damage != "" {
 		note := report.Note{Kind: report.Damaged, Artifact: name, Message: parsed.Damage}
 		if parsed.OverLimit {
