@@ -238,13 +238,23 @@ func (g *guard) enter(f *frame, line int) {
 		g.startCase(&rawCase{Case: Case{Suite: f.suite, Class: g.class.value(), Name: g.name.value(), Line: line}, status: g.status.value()})
 	case propertyElement:
 		if string(g.name.text) == "SpecialSuiteFailureReason" && len(g.value.text) > 0 {
-			g.earlyEnd = &Case{Suite: f.suite, Name: f.suite, Status: Failed, Line: line, Message: []Line{{line, g.value.value()}}}
+			g.earlyEnd = endedEarly(f.suite, Line{line, g.value.value()})
 		}
 	default:
 		if g.current != nil {
 			g.enterWithinCase(f)
 		}
 	}
+}
+
+func endedEarly(suite string, reason Line) *Case {
+	status := Failed
+	if strings.Contains(reason.Text, "Timeout") {
+		status = TimedOut
+	} else if strings.Contains(reason.Text, "Interrupted") {
+		status = Interrupted
+	}
+	return &Case{Suite: suite, Name: suite, Status: status, Line: reason.Number, Message: []Line{reason}}
 }
 
 func (g *guard) enterWithinCase(f *frame) {

@@ -130,7 +130,7 @@ func TestSuiteThatFailedBetweenSpecsIsNoPass(t *testing.T) {
 	if diff := cmp.Diff(want, read(t, suite(fmt.Sprintf(property, "")+passing))); diff != "" {
 		t.Error(diff)
 	}
-	want.Failed = []Case{{Suite: "s", Name: "s", Status: Failed, Line: 1, Message: []Line{{1, "Suite Timeout Elapsed"}}}}
+	want.Failed = []Case{{Suite: "s", Name: "s", Status: TimedOut, Line: 1, Message: []Line{{1, "Suite Timeout Elapsed"}}}}
 	if diff := cmp.Diff(want, read(t, suite(fmt.Sprintf(property, "Suite Timeout Elapsed")+passing))); diff != "" {
 		t.Error(diff)
 	}
