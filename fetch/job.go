@@ -159,8 +159,16 @@ func (c *Client) parseJob(text string) (jobs []Job, where string, err error) {
 
 func (c *Client) jobAt(bucketName string, dir []string) (Job, error) {
 	ref, err := pathRef(bucketName, dir)
-	if err != nil || ref.BuildID == "" {
-		return Job{Bucket: ref.Bucket, Dir: ref.Path}, err
+	if err != nil {
+		return Job{}, err
+	}
+	if ref.BuildID == "" {
+		job := Job{Bucket: ref.Bucket, Dir: strings.TrimSuffix(ref.Path, "/"+latestBuild)}
+		// Pull requests are numbered as runs are, and must not pass for them.
+		if slices.Contains(dir, "pr-logs") && placeOf(job.Dir+"/1").buildID == "" {
+			return Job{}, errorf(ErrBadRef, "unsupported reference: %s is not one job's folder; give a job's name or its job-history URL", job)
+		}
+		return job, nil
 	}
 	run, err := c.runAt(ref.Bucket, placeOf(ref.Path))
 	if err != nil {

@@ -85,11 +85,12 @@ func TestRecentRuns(t *testing.T) {
 	const links = "pr-logs/directory/pull-e2e"
 	onBothBuckets(t, sampleBucket, func(t *testing.T, client *Client) {
 		for text, dir := range map[string]string{
-			"nightly":                           "logs/nightly",
-			"pull-e2e":                          links,
-			inBucket("logs/nightly/"):           "logs/nightly",
-			inBucket(presubmitDir):              links,
-			"https://prow.example/?job=nightly": "logs/nightly",
+			"nightly":                 "logs/nightly",
+			"pull-e2e":                links,
+			inBucket("logs/nightly/"): "logs/nightly",
+			inBucket("logs/nightly/latest-build.txt"): "logs/nightly",
+			inBucket(presubmitDir):                    links,
+			"https://prow.example/?job=nightly":       "logs/nightly",
 
 			"https://prow.example/job-history/gs/" + DefaultBucket + "/" + links + "?buildId=": links,
 			"https://prow.example/job-history/" + formerBucket + "/logs/nightly":               "logs/nightly",
@@ -102,6 +103,8 @@ func TestRecentRuns(t *testing.T) {
 		wantError(t, err, ErrNotFound, "no such job")
 		_, _, err = client.RecentRuns(t.Context(), "../nightly", 2)
 		wantError(t, err, ErrBadRef, "job's name")
+		_, _, err = client.RecentRuns(t.Context(), inBucket("pr-logs/pull/kops"), 2)
+		wantError(t, err, ErrBadRef, "not one job's folder")
 	})
 }
 

@@ -14,6 +14,7 @@ const (
 	linksDir     = "pr-logs/directory"
 	batchesDir   = "pr-logs/pull/batch"
 	linkSuffix   = ".txt"
+	latestBuild  = "latest-build.txt"
 )
 
 // The names in a run's folder that fetch must know.

@@ -116,6 +116,10 @@ func pathRef(bucket string, path []string) (Ref, error) {
 		return Ref{}, err
 	}
 	ref := Ref{Bucket: bucket, Path: strings.Join(path, "/")}
+	// A link that was copied from a sentence keeps its punctuation.
+	if bare := strings.TrimRight(ref.Path, ".,;:!)"); isBuildID(bare[strings.LastIndexByte(bare, '/')+1:]) {
+		ref.Path = bare
+	}
 	place := placeOf(ref.Path)
 	ref.Job, ref.BuildID = place.job, place.buildID
 	return ref, nil

@@ -65,6 +65,12 @@ func TestParseRef(t *testing.T) {
 	}
 }
 
+func TestParseRefDropsASentencesPunctuation(t *testing.T) {
+	if got, err := ParseRef("https://prow.example/view/gs/ci-logs/logs/job/12)."); err != nil || got.Path != "logs/job/12" || got.BuildID != "12" {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
 var badRefs = map[string]string{
 	"":                   "give a run's Spyglass URL",
 	"-":                  "give a run's Spyglass URL",

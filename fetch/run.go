@@ -103,7 +103,7 @@ func (c *Client) resolvePath(ctx context.Context, bucketName, objectPath string)
 	isRun, holdsRuns := false, false
 	err = run.bucket.list(ctx, run.place.dir, span{}, func(entry string) bool {
 		isRun = run.BuildID != "" || marksRun(entry)
-		holdsRuns = holdsRuns || entry == "latest-build.txt" || entryBuildID(entry) != ""
+		holdsRuns = holdsRuns || entry == latestBuild || entryBuildID(entry) != ""
 		return !isRun
 	})
 	switch {
