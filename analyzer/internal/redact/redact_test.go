@@ -92,6 +92,7 @@ var secretLines = []string{
 	"GOVC_URL=admin:«swordfish»@vcenter.example.test",
 	"- name: DB_PASSWORD value: «swordfish» - name: ZONE value: a",
 	"  «" + strings.Repeat("MIIEv+Q7", 8) + "»",
+	`"- name: DB_PASSWORD\n  value: «swordfish»\n"`,
 	"sshpass -p «swordfish» ssh host",
 	"«hvs." + random + "» «sk-proj-" + random + "»",
 	"az login --service-principal -u app -p «swordfish» --tenant t",

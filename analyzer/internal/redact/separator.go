@@ -13,7 +13,11 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 	s = upTo(s, i, reach)
 	// A container's variable: {"name":"DB_PASSWORD","value":"..."}.
 	named := false
-	if next := nameValue.skip(s, i); hasPrefixFold(s[next:], "value") && (strings.Contains(s[i:next], ",") || followsName(s, i)) {
+	next := nameValue.skip(s, i)
+	if strings.HasPrefix(s[next-1:], `\n`) {
+		next = nameValue.skip(s, next+1)
+	}
+	if hasPrefixFold(s[next:], "value") && (strings.Contains(s[i:next], ",") || followsName(s, i)) {
 		named, i = followsName(s, i), next+len("value")
 	}
 	afterQuote := quoteChars.skip(s, i)
