@@ -40,7 +40,7 @@ func isSetUp(test *fold.Test) bool {
 }
 
 func isSuiteNode(test *fold.Test) bool {
-	return strings.Contains(test.Node, "Suite") || strings.HasSuffix(test.Name, "Suite")
+	return strings.Contains(test.Node, "Suite") || isSetUp(test)
 }
 
 func testOpening(test *fold.Test) string {
@@ -75,8 +75,9 @@ func (j Judge) failureCase(test *fold.Test) *Case {
 	if clue.Class.Known() {
 		c = open(testStep, testOpening(test), clue, "", "")
 		c.Lead = specLead(test, c)
-		if test.Claim < len(test.Message.Text) {
-			c.also = append(c.also, test.Message.Quote(len(test.Message.Text)-1))
+		if comparison := test.Message.Text[test.Claim:]; comparison != "" && !strings.HasPrefix(comparison, "Expected <bool>") {
+			value := test.Claim + strings.Index(comparison, ">:")
+			c.also = append(c.also, test.Message.Quote(value), test.Message.Quote(len(test.Message.Text)-1))
 		}
 	} else {
 		c = assertionCase(test, claim)

@@ -254,8 +254,9 @@ func (s *spec) endBlock(seq int) {
 
 // SpecName is a spec's name without the node that failed, which Ginkgo's log and its JUnit put in different places.
 func SpecName(title string) string {
-	if name := logline.Squeeze(nodeName.ReplaceAllString(title, " ")); name != "" && !strings.HasSuffix(name, "Suite") {
-		return name
+	name, node := logline.Squeeze(nodeName.ReplaceAllString(title, " ")), nodeName.FindString(title)
+	if name == "" || strings.HasSuffix(node, "Suite]") && strings.HasSuffix(name, "Suite") {
+		return node
 	}
-	return nodeName.FindString(title)
+	return name
 }

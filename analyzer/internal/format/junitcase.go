@@ -15,6 +15,10 @@ const longestMessage = 16
 // ReadCase reads a failed JUnit case. Its text is a runner's message, a Go
 // test's output, or the tail of a whole job's log, and goes to the same readers as a build log.
 func ReadCase(artifact string, c junit.Case) *fold.Test {
+	// Ginkgo v1 brackets a suite's node in its log, but not in its JUnit.
+	if c.Name == "BeforeSuite" || c.Name == "AfterSuite" {
+		c.Name = "[" + c.Name + "]"
+	}
 	body := records(c.Body)
 	if len(body) == 0 || len(body) == 1 && len(c.Message) > 0 && len(c.Body[0].Text) < len(c.Message[0].Text) {
 		body = records(c.Message)
