@@ -5,7 +5,6 @@ package analyzer
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
@@ -47,7 +46,7 @@ func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, erro
 		return err
 	})
 	group.Go(func() (err error) {
-		found.main, err = readBuildLog(reads, run)
+		found.main, err = readBuildLog(reads, run, nil)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -86,14 +85,4 @@ type nothing struct{}
 
 func (nothing) Open(name string) (fs.File, error) {
 	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-}
-
-// readBuildLog reads the run's log or, if its pod had several containers, the test container's.
-func readBuildLog(ctx context.Context, run fs.FS) (mainFile, error) {
-	for _, name := range []string{BuildLog, "test-" + BuildLog} {
-		if main, err := readFile(ctx, run, name, nil); !errors.Is(err, fs.ErrNotExist) {
-			return main, err
-		}
-	}
-	return mainFile{notes: []report.Note{{Kind: report.Missing, Artifact: BuildLog, Message: "is missing"}}}, nil
 }

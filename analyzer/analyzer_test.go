@@ -120,9 +120,45 @@ func TestTextThatIsNoLogIsUnknown(t *testing.T) {
 		"The job has failed since Tuesday. I think we hit a quota error, or maybe the webhook timed out?\n\nThanks, I will look.\n",
 		"Which jobs are failing: the AWS ones\n\nIt looks like it cannot pull the image: we saw connection refused last week too.\n",
 		"All tests passed on my machine, and the cluster is ready.\n",
+		"The job fails with `Error: UPGRADE FAILED` but it is not the no space left on device issue\n",
+		"Red again.\nError: not sure why. Probably ImagePullBackOff again.\n",
+		"It went red.\npanic: is what I felt when I saw it.\nRetrying.\n",
+		"CI fails for me.\nPASS\nis what I get locally, but CI still fails\n",
 	} {
 		if rep := runtest.AnalyzeLog(t, text); rep.Category != report.Unknown || rep.Run.Result != report.ResultUnknown {
 			t.Errorf("%q gives %s and %s: %s", text, rep.Run.Result, rep.Category, rep.Summary)
+		}
+	}
+}
+
+func TestDamagedFileBesideSignsOfSuccessIsNoPass(t *testing.T) {
+	for name, run := range map[string]runtest.Files{
+		"finished.json": {"finished.json": `{"passed":fal`, junitArtifact: passingJUnit},
+		"JUnit":         {analyzer.BuildLog: "PASS\nok  \tx\t0.1s\n", junitArtifact: passingJUnit[:len(passingJUnit)/2]},
+	} {
+		if rep := runtest.Analyze(t, run); rep.Category != report.Unknown {
+			t.Errorf("%s: %s", name, rep.Summary)
+		}
+	}
+}
+
+func TestLogIsFoundUnderItsOtherNames(t *testing.T) {
+	for _, name := range []string{"test-build-log.txt", "e2e-build-log.txt", "build-log.txt.gz"} {
+		run := runtest.Files{"finished.json": runtest.Failed, name: "Error: api error WidgetLimitExceeded: No more.\n"}
+		if rep := runtest.Analyze(t, run); rep.Category != report.CloudCapacity || rep.Failures[0].Evidence[0].Artifact != name {
+			t.Errorf("%s: %s", name, rep.Summary)
+		}
+	}
+}
+
+func TestSecretBelowItsKeyIsNotQuotedAlone(t *testing.T) {
+	for _, log := range []string{
+		"- name: DB_PASSWORD\n  value: hunter2x\n",
+		strings.Repeat("token: |\n  hunter two secret\nok\n", 4),
+		"login --password \\\n  hunter2x\n",
+	} {
+		if shown, err := json.Marshal(runtest.Analyze(t, runtest.FailedRun(log))); err != nil || strings.Contains(string(shown), "hunter") {
+			t.Errorf("%q gives %s, %v", log, shown, err)
 		}
 	}
 }

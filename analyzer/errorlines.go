@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/cause"
@@ -20,8 +19,8 @@ const maxErrorKinds = 3000
 func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
 	var kinds []report.ErrorLine
 	places := map[string]int{}
-	_, err := readFile(ctx, run, BuildLog, func(rec *logline.Record) {
-		line := rec.Keep(BuildLog)
+	_, err := readBuildLog(ctx, run, func(name string, rec *logline.Record) {
+		line := rec.Keep(name)
 		key := cause.ErrorKey(redact.Text(line.Text))
 		if i, seen := places[key]; seen {
 			kinds[i].Count++
@@ -30,8 +29,5 @@ func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLin
 			kinds = append(kinds, report.ErrorLine{Key: key, Count: 1, Example: line.Quote()})
 		}
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
 	return kinds, err
 }

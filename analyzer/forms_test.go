@@ -26,6 +26,7 @@ var savedForms = map[string]func(log string, random *rand.Rand) string{
 	},
 	"lost newlines":   func(log string, _ *rand.Rand) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(log) },
 	"from a web page": func(log string, _ *rand.Rand) string { return squeezed(log) + "\n" },
+	"no-break spaces": func(log string, _ *rand.Rand) string { return strings.ReplaceAll(log, " ", "\u00a0") },
 	"BOM":             func(log string, _ *rand.Rand) string { return "\ufeff" + log },
 	"UTF-16": func(log string, r *rand.Rand) string {
 		encoded, _ := unicode.UTF16(r.IntN(2) == 0, unicode.UseBOM).NewEncoder().String(log)

@@ -2,11 +2,14 @@ package analyzer
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -33,7 +36,7 @@ type mainFile struct {
 }
 
 // readFile reads a log or JUnit XML in one pass. onError, if not nil, sees a log's error-looking records.
-func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logline.Record)) (mainFile, error) {
+func readFile(ctx context.Context, folder fs.FS, name string, onError func(name string, rec *logline.Record)) (mainFile, error) {
 	const sniffed, buffered = 4 << 10, 128 << 10
 	file, err := artifact.Open(ctx, folder, name, maxLogBytes)
 	if err != nil {
@@ -45,13 +48,15 @@ func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logl
 	if err != nil && !errors.Is(err, io.EOF) && !artifact.IsFlaw(err) {
 		return mainFile{}, err
 	}
-	if junit.Sniff(start) {
+	if junit.Sniff(start) || isCutXML(name, start) {
 		results, err := readJUnit(name, input)
 		return mainFile{junit: []junitFile{results}}, err
 	}
 
 	job := format.NewJob(name)
-	job.OnError = onError
+	if onError != nil {
+		job.OnError = func(rec *logline.Record) { onError(name, rec) }
+	}
 	scanner := logline.NewScanner(logline.Decode(input))
 	var main mainFile
 	if limit := readRecords(scanner, job); limit != "" {
@@ -64,6 +69,46 @@ func readFile(ctx context.Context, folder fs.FS, name string, onError func(*logl
 	}
 	main.log = job.Finish()
 	return main, nil
+}
+
+// isCutXML recognises JUnit that was cut off before its first tag.
+func isCutXML(name string, start []byte) bool {
+	start = bytes.TrimSpace(start)
+	return path.Ext(name) == ".xml" && (len(start) == 0 || start[0] == '<')
+}
+
+// FindBuildLog names the log of a run that has no BuildLog: the test container's,
+// if its pod had several, or a compressed copy. Without one it returns fs.ErrNotExist.
+func FindBuildLog(run fs.FS) (string, error) {
+	entries, err := fs.ReadDir(run, ".")
+	if err != nil {
+		return "", err
+	}
+	found := ""
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(strings.TrimSuffix(name, ".gz"), BuildLog) && (found == "" || name == "test-"+BuildLog) {
+			found = name
+		}
+	}
+	if found == "" {
+		return "", &fs.PathError{Op: "open", Path: BuildLog, Err: fs.ErrNotExist}
+	}
+	return found, nil
+}
+
+// readBuildLog reads a run's log, whatever its name.
+func readBuildLog(ctx context.Context, run fs.FS, onError func(name string, rec *logline.Record)) (mainFile, error) {
+	main, err := readFile(ctx, run, BuildLog, onError)
+	if errors.Is(err, fs.ErrNotExist) {
+		var name string
+		if name, err = FindBuildLog(run); err == nil {
+			main, err = readFile(ctx, run, name, onError)
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return mainFile{notes: []report.Note{{Kind: report.Missing, Artifact: BuildLog, Message: "is missing"}}}, nil
+	}
+	return main, err
 }
 
 // readRecords returns the limit at which it stopped, or nothing.

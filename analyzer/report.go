@@ -30,8 +30,8 @@ func (r *reading) allJUnit() []junitFile { return slices.Concat(r.main.junit, r.
 
 func (r *reading) input(catalogue *rules.Catalogue) cause.Input {
 	in := cause.Input{Result: r.prow.Run.Result, Log: r.main.log, JUnit: sumJUnit(r.allJUnit()), Rules: catalogue}
-	// Only a log that was read to its end can show that the job ended well.
 	in.LogCutShort = r.main.log != nil && len(r.main.notes) > 0
+	in.Incomplete = slices.ContainsFunc(r.notes(), func(n report.Note) bool { return n.Kind != report.Missing })
 	if trouble := r.prow.Trouble; trouble != nil {
 		in.Prow = &cause.ProwFailure{Reason: trouble.Reason, Message: trouble.Message, Interrupted: trouble.Interrupted, Failure: report.Failure{
 			Category: trouble.Category, Confidence: trouble.Confidence, Subject: trouble.Subject, Summary: trouble.Summary,

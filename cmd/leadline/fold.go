@@ -47,8 +47,10 @@ func fold(cmd *cobra.Command, shared *settings, ref string) error {
 	}
 	err = reader.Analyzer.Fold(cmd.Context(), input.FS, input.Log, show)
 	if errors.Is(err, fs.ErrNotExist) && input.Log == analyzer.BuildLog {
-		// In a pod of several containers, each log is named after its own.
-		err = reader.Analyzer.Fold(cmd.Context(), input.FS, "test-"+analyzer.BuildLog, show)
+		var name string
+		if name, err = analyzer.FindBuildLog(input.FS); err == nil {
+			err = reader.Analyzer.Fold(cmd.Context(), input.FS, name, show)
+		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return explainMissingLog(cmd.Context(), input)

@@ -20,10 +20,10 @@ type Input struct {
 	Prow *ProwFailure
 	// Log is nil if the run has no build log.
 	Log *fold.Log
-	// LogCutShort means that the log's end could not be read.
-	LogCutShort bool
-	JUnit       JUnit
-	Rules       *rules.Catalogue
+	// LogCutShort means that the log's end could not be read, and Incomplete that some file was not read whole.
+	LogCutShort, Incomplete bool
+	JUnit                   JUnit
+	Rules                   *rules.Catalogue
 }
 
 // JUnit is what all of a run's JUnit files say.
@@ -91,7 +91,7 @@ func (d *Diagnosis) resultFromLog() report.Result {
 		return report.ResultSuccess
 	case len(d.failedTests()) > 0, d.bystander() != nil, len(d.in.JUnit.FailedSteps) > 0, log.Verdict.Outcome == report.Failed, firstFailed(log) != nil:
 		return report.ResultFailure
-	case d.in.LogCutShort, d.judge.fatalAfter(log, log.Verdict.Seq):
+	case d.in.Incomplete, d.judge.fatalAfter(log, log.Verdict.Seq):
 		return ""
 	case log.Verdict.Outcome == report.Passed && !beganWorkAfter(log, log.Verdict.Line.Number), d.in.JUnit.Sound && d.in.JUnit.Counts.Passed > 0:
 		return report.ResultSuccess

@@ -64,7 +64,7 @@ func beforeLogCollection(step *fold.Step) []*fold.Error {
 func isProgramError(c Candidate) bool {
 	text := c.Clue.Text.Text
 	// A sentence may start with "Error" too.
-	headed := c.Headed && c.Level >= logline.Warning && (c.Level != logline.Error || !classify.Chatty(text))
+	headed := c.Headed && c.Level >= logline.Warning && !classify.Personal(text) && (c.Level != logline.Error || !classify.Chatty(text))
 	return headed || c.Clue.Class.Known() && !classify.Prose(text)
 }
 

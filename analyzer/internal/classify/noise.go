@@ -74,13 +74,20 @@ var bareWaits = phrases{"timed out waiting for the condition", "context deadline
 // TimedOut reports whether text says that a wait ran out.
 func TimedOut(text string) bool { return bareWaits.in(lowerASCII(text)) }
 
-var proseWords = phrases{
-	" i ", " i'm ", " i've ", " we ", " we're ", " we've ", " my ", " our ", "? ", " seems ", " looks like it", " maybe ",
-	" probably ", " think ", " thanks", " anyone ", " guess ", " it's ", " that's ", " lgtm ",
-}
+var (
+	personalWords = phrases{" i ", " i'm ", " i've ", " my ", " probably ", " not sure ", " thanks", " anyone ", " lgtm "}
+	// Now and then a program asks a question, and a cloud says "we".
+	casualWords = phrases{
+		" we ", " we're ", " we've ", " our ", "? ", " seems ", " looks like it", " maybe ", " think ", " guess ", " it's ", " that's ",
+		" with `", " says `", " but it is ", " but this ",
+	}
+)
 
 // Prose reports whether text reads like a person talking about an error, rather than a program reporting one.
 func Prose(text string) bool { return Chatty(text) || !strings.Contains(text, ": ") }
 
-// Chatty reports whether text has words that only people use.
-func Chatty(text string) bool { return proseWords.in(" " + lowerASCII(text) + " ") }
+// Chatty reports whether text has words that programs seldom use.
+func Chatty(text string) bool { return Personal(text) || casualWords.in(" "+lowerASCII(text)+" ") }
+
+// Personal reports whether text has words that only people use.
+func Personal(text string) bool { return personalWords.in(" " + lowerASCII(text) + " ") }

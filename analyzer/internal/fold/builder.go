@@ -3,9 +3,11 @@ package fold
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -33,6 +35,7 @@ type Builder struct {
 	repeats repeats
 	longest []*Loop
 	command int
+	secrets redact.Lines
 
 	logline.Templater
 	spotter  classify.Spotter
@@ -77,6 +80,9 @@ func (b *Builder) continues(rec *logline.Record) bool {
 
 // Observe takes every record, after the readers.
 func (b *Builder) Observe(rec *logline.Record, use Use) {
+	if b.secrets.Pending() || use != Spent && redact.MayIntroduce(rec.Msg) {
+		rec = b.shield(rec)
+	}
 	switch {
 	case len(rec.Msg) == 0:
 		b.owners.inherit(rec.Seq)
@@ -100,6 +106,18 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 		b.endStep(report.Failed)
 		b.start("aftermath", Aftermath)
 	}
+}
+
+// shield masks a secret that stands below its key now, because the record may later be quoted without that key.
+func (b *Builder) shield(rec *logline.Record) *logline.Record {
+	below := b.secrets.Pending()
+	text := b.secrets.Text(string(rec.Text))
+	if !below || !strings.Contains(text, redact.Mask) {
+		return rec
+	}
+	masked := logline.Parse(rec.Seq, rec.Line, text)
+	masked.Pasted = rec.Pasted
+	return masked
 }
 
 func (b *Builder) inspect(rec *logline.Record, use Use) {

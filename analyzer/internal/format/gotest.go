@@ -107,12 +107,12 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 	name, detail := logline.Field(rec.Rest)
 	timed := len(detail) > 0 && (isDigit(detail[0]) || starts(detail, "(cached)"))
 	switch {
-	case string(verdict) == "ok" && timed, string(rec.Msg) == "PASS":
+	case string(verdict) == "ok" && timed, string(rec.Msg) == "PASS" && g.job.Counts.Passed > 0:
 		g.running, g.current, g.crash = nil, nil, nil
 		if g.job.Verdict.Outcome != report.Failed {
 			g.job.Conclude(report.Passed, rec)
 		}
-	case string(rec.Msg) == "FAIL":
+	case string(rec.Msg) == "FAIL", string(rec.Msg) == "PASS":
 	case string(verdict) == "FAIL" && starts(detail, "["):
 		g.job.Conclude(report.Failed, rec)
 		if step := g.job.Step(); step.Kind == fold.Script {

@@ -258,6 +258,9 @@ func looksPasted(line []byte) bool {
 	if len(line) >= MaxRecord || gomegaValue(line) {
 		return true
 	}
+	if manyBareLines(line) {
+		return true
+	}
 	line = line[:min(len(line), sample)]
 	marks := 0
 	for _, rest := Field(line); len(rest) > 0 && marks < enough; _, rest = Field(rest) {
@@ -266,6 +269,21 @@ func looksPasted(line []byte) bool {
 		}
 	}
 	return marks >= enough
+}
+
+// manyBareLines finds the paste of a program that prints no headers. Other marks
+// than headers also occur inside real lines, so it takes a longer line and more of them.
+func manyBareLines(line []byte) bool {
+	const shortest, sample, enough = 2 << 10, 16 << 10, 8
+	line = trimLeft(line)
+	if len(line) < shortest || line[0] == '{' || line[0] == '+' || startsHeader(line) {
+		return false
+	}
+	lines := 0
+	for line = line[:min(len(line), sample)]; len(line) > 0 && lines <= enough; lines++ {
+		line = trimLeft(line[pastedLineEnd(line):])
+	}
+	return lines > enough
 }
 
 // gomegaValue reports whether line has a value on the same line as the words that Gomega prints above it.

@@ -46,7 +46,7 @@ func (s *Scanner) Next() *Record {
 	for s.partial && len(s.rest) < MaxRecord {
 		s.joined = append(s.joined[:0], s.rest...)
 		s.joined = append(s.joined, s.readChunk()...)
-		s.rest, s.unbroken = stripColours(s.joined), 0
+		s.rest, s.unbroken = clean(s.joined), 0
 	}
 	// A progress bar redraws itself after a bare carriage return.
 	text := s.rest[:min(len(s.rest), MaxRecord)]
@@ -88,7 +88,7 @@ func (s *Scanner) startLine() bool {
 		return false
 	}
 	s.record.Line++
-	s.rest = stripColours(line)
+	s.rest = clean(line)
 	if s.record.Line == 1 && !s.partial {
 		// Looking ahead reuses the buffer that holds the line.
 		s.joined = append(s.joined[:0], s.rest...)
@@ -132,12 +132,21 @@ func (s *Scanner) readChunk() []byte {
 func Parse(seq, line int, text string) *Record {
 	record := &Record{Seq: seq, Line: line}
 	// Go's XML writer turns the escape byte of a colour code into U+FFFD.
-	record.parse(stripColours(bytes.ReplaceAll([]byte(text), []byte("\uFFFD["), []byte("\x1b["))))
+	record.parse(clean(bytes.ReplaceAll([]byte(text), []byte("\uFFFD["), []byte("\x1b["))))
 	return record
 }
 
-// stripColours removes terminal control sequences in place. It is the one part
-// of cleaning that every line needs, because colours fall inside the phrases that readers look for.
+// clean removes what falls inside the phrases that readers look for: colours,
+// and the no-break spaces of text that was copied from a web page.
+func clean(text []byte) []byte {
+	const noBreakSpace = "\u00a0"
+	if bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
+		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
+	}
+	return stripColours(text)
+}
+
+// stripColours removes terminal control sequences in place.
 func stripColours(text []byte) []byte {
 	const escape = 0x1b
 	next := bytes.IndexByte(text, escape)

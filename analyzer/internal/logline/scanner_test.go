@@ -108,6 +108,14 @@ func TestPasteRepair(t *testing.T) {
 	}
 }
 
+func TestPasteWithoutHeadersIsSplitAmidProse(t *testing.T) {
+	const line, lines = `Creating CustomResourceDefinition="widgets.example.org"`, 50
+	got := messages(strings.NewReader("It failed:\n" + strings.Repeat(line+" ", lines) + "\nThanks\n"))
+	if len(got) != lines+2 || got[1] != line {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOrdinaryLinesAreNotSplit(t *testing.T) {
 	lines := []string{"the hook said STEP: one + two Error: three", "and went on"}
 	if got := messages(strings.NewReader(strings.Join(lines, "\n"))); !slices.Equal(got, lines) {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // Lines redacts the consecutive lines of one log, and so also the secrets that span several:
 // a private key, a container's variable, or a value below its key. The zero value is ready to use.
@@ -32,6 +35,25 @@ func (l *Lines) Text(line string) string {
 	}
 	l.remember(line)
 	return line
+}
+
+// Pending reports whether the next line may hold a secret that only the lines above it reveal.
+func (l *Lines) Pending() bool {
+	return l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.flag != ""
+}
+
+// MayIntroduce is a quick test for a trimmed line that could leave a secret pending.
+// While none is, Lines need not see the lines that fail it.
+func MayIntroduce(line []byte) bool {
+	if len(line) == 0 {
+		return false
+	}
+	switch line[len(line)-1] {
+	case ':', '|', '>', '-', '+', '\\':
+		return true
+	}
+	line = bytes.TrimPrefix(line, []byte("- "))
+	return bytes.HasPrefix(line, []byte("name:")) || bytes.HasPrefix(line, []byte(`"name":`))
 }
 
 // maskAfter redacts line[from:] as if it followed lead, which holds no secret.
