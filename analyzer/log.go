@@ -80,13 +80,14 @@ func isCutXML(name string, start []byte) bool {
 // FindBuildLog names the log of a run that has no BuildLog: the test container's,
 // if its pod had several, or a compressed copy. Without one it returns fs.ErrNotExist.
 func FindBuildLog(run fs.FS) (string, error) {
-	entries, err := fs.ReadDir(run, ".")
+	const mostNames = 1000
+	names, err := artifact.Find(run, ".", "*"+BuildLog+"*", mostNames)
 	if err != nil {
 		return "", err
 	}
 	found := ""
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(strings.TrimSuffix(name, ".gz"), BuildLog) && (found == "" || name == "test-"+BuildLog) {
+	for _, name := range names {
+		if path.Dir(name) == "." && strings.HasSuffix(strings.TrimSuffix(name, ".gz"), BuildLog) && (found == "" || name == "test-"+BuildLog) {
 			found = name
 		}
 	}

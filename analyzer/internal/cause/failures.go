@@ -104,12 +104,27 @@ func (c *Case) failure() report.Failure {
 	for _, test := range c.tests[:min(len(c.tests), maxTests)] {
 		failure.Tests = append(failure.Tests, redact.Quote(test))
 	}
-	for _, clue := range c.clues {
-		if len(c.clues) > 1 && clue.Text.Text != "" {
-			failure.Chain = append(failure.Chain, report.Link{Summary: redact.Text(clause(clue)), Evidence: clue.Text.Quote(clue.Class.At)})
-		}
+	if len(c.clues) > 1 {
+		failure.Chain = c.chain()
 	}
 	return failure
+}
+
+// chain gives a link for each clue. One that would repeat the link before it has the input's own words alone.
+func (c *Case) chain() (links []report.Link) {
+	previous := ""
+	for _, clue := range c.clues {
+		if clue.Text.Text == "" {
+			continue
+		}
+		summary := clause(clue)
+		meaning, _, _ := strings.Cut(summary, " (")
+		if meaning == previous && clue.Says == "" {
+			summary = classify.Gist(clue.Text.Text, clue.Class.At)
+		}
+		links, previous = append(links, report.Link{Summary: redact.Text(summary), Evidence: clue.Text.Quote(clue.Class.At)}), meaning
+	}
+	return links
 }
 
 // evidence quotes the cause first, and then works back to the symptom.
