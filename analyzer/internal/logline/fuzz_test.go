@@ -21,7 +21,7 @@ var (
 // checkScan fails unless the records of each line hold all its bytes but space and colour codes.
 func checkScan(t *testing.T, log string) {
 	t.Helper()
-	lines := strings.Split(log, "\n")
+	lines := strings.Split(strings.ReplaceAll(log, "\u00a0", " "), "\n")
 	scanned := make([][]byte, len(lines))
 	scanner := logline.NewScanner(strings.NewReader(log))
 	seq, line := 0, 1
@@ -48,6 +48,7 @@ func FuzzScanner(f *testing.F) {
 		f.Add(strings.ReplaceAll(log, "\n", " "))
 	}
 	f.Add("\x1b[1;31mERRO[0004] red\x1b[0m\r\n10%\r20%\n[2026-02-03T10:00:00.5Z] [3] │ Feb 03 10:00:00 host kubelet[6]: up")
+	f.Add("no\u00a0break\n\xc2\x1b[0m\xa0")
 	f.Fuzz(checkScan)
 }
 
