@@ -21,18 +21,17 @@ const (
 	lineCost = 32
 )
 
-// A clip collects escaped text. Past its limit it gives up the middle, as a
+// A clip collects escaped text. Past maxCaseText it gives up the middle, as a
 // cause tends to stand at the start or the end.
 type clip struct {
-	limit int
-	text  []byte
+	text []byte
 	// The text stands on these lines of the file.
 	firstLine, lastLine int
 	// If gapAt is not zero, text was cut there, and gapLines newlines with it.
 	gapAt, gapLines int
 }
 
-func (c *clip) reset() { *c = clip{limit: c.limit, text: c.text[:0]} }
+func (c *clip) reset() { *c = clip{text: c.text[:0]} }
 
 // write adds a piece that starts on the given line. A nil clip drops it.
 func (c *clip) write(piece []byte, line int) {
@@ -52,20 +51,21 @@ func (c *clip) write(piece []byte, line int) {
 
 func (c *clip) add(piece []byte) {
 	c.text = append(c.text, piece...)
-	if len(c.text) > 2*c.limit {
-		c.squeeze(c.limit)
+	if len(c.text) > 2*maxCaseText {
+		c.squeeze(maxCaseText)
 	}
 }
 
-// endLine keeps the text of a second element from running on from the first's.
-func (c *clip) endLine() {
+// onNewLine keeps the text of a second element from running on from the first's.
+func (c *clip) onNewLine() *clip {
 	if len(c.text) > 0 {
 		c.add([]byte("&#xA;"))
 	}
+	return c
 }
 
 func (c *clip) squeeze(size int) {
-	if half := min(size, c.limit) / 2; len(c.text) > 2*half+1 {
+	if half := size / 2; len(c.text) > 2*half+1 {
 		end := len(c.text) - half
 		c.gapAt = half
 		c.gapLines += bytes.Count(c.text[half:end], []byte("\n"))
@@ -78,8 +78,8 @@ func (c *clip) value() string {
 	if len(c.text) == 0 {
 		return ""
 	}
-	c.squeeze(c.limit)
-	return redact.Text(html.UnescapeString(string(c.text)))
+	c.squeeze(maxName)
+	return redact.Text(unescape(string(c.text)))
 }
 
 // lines decodes about size bytes of the text.
@@ -102,6 +102,12 @@ func (c *clip) lines(size int) []Line {
 	return lines
 }
 
+// unescape also replaces the two characters that XML forbids and redact keeps.
+func unescape(text string) string {
+	text = strings.ReplaceAll(html.UnescapeString(text), "\uFFFE", "\uFFFD")
+	return strings.ReplaceAll(text, "\uFFFF", "\uFFFD")
+}
+
 func withinWord(r rune) bool { return r > ' ' && r != ';' }
 
 // splitLines keeps one blank line of several, and none at either end.
@@ -112,7 +118,7 @@ func splitLines(text string, number int) []Line {
 	)
 	afterBlank := true
 	for physical := range strings.SplitSeq(text, "\n") {
-		for line := range strings.SplitSeq(html.UnescapeString(physical), "\n") {
+		for line := range strings.SplitSeq(unescape(physical), "\n") {
 			line = cleaner.Text(line)
 			blank := strings.TrimSpace(line) == ""
 			if !blank || !afterBlank {

@@ -1,10 +1,6 @@
 package junit
 
-import (
-	"bytes"
-	"io"
-	"strings"
-)
+import "io"
 
 type element uint8
 
@@ -24,105 +20,74 @@ const (
 	elementCount
 )
 
-func elementNamed(name []byte) element {
-	switch string(name) {
-	case "testsuites":
-		return suitesElement
-	case "testsuite":
-		return suiteElement
-	case "testcase":
-		return caseElement
-	case "failure":
-		return failureElement
-	case "error":
-		return errorElement
-	case "skipped":
-		return skippedElement
-	case "flakyFailure", "flakyError", "rerunFailure", "rerunError":
-		return retryElement
-	case "system-out":
-		return stdoutElement
-	case "system-err":
-		return stderrElement
-	case "property":
-		return propertyElement
-	}
-	return otherElement
+var elements = map[string]element{
+	"testsuites": suitesElement, "testsuite": suiteElement, "testcase": caseElement, "property": propertyElement,
+	"failure": failureElement, "error": errorElement, "skipped": skippedElement,
+	"flakyFailure": retryElement, "flakyError": retryElement, "rerunFailure": retryElement, "rerunError": retryElement,
+	"system-out": stdoutElement, "system-err": stderrElement,
 }
-
-// ownSuite is the suite in which leadline writes its diagnosis.
-const ownSuite = "leadline"
 
 // A frame is an open element.
 type frame struct {
 	element element
 	suite   string
-	// ignored is set within leadline's own suite, and within a failed attempt.
-	ignored bool
+	// inRetry is set within a failed attempt, whose result and output are not the case's.
+	inRetry bool
 	// text is where the element's text goes, if anywhere.
 	text *clip
-	// endsCase is set on the element that started the current case.
-	endsCase bool
 }
 
-// A guard follows the elements of a file, and gathers one case at a time.
+// A guard pairs up the tags of a file, and copies what go-junit needs to a writer.
 type guard struct {
 	lex   *lexer
+	out   *writer
 	stack []frame
-	// open counts the frames of each element, so that an end tag needs no search.
-	open  [elementCount]int
-	tally *tally
-	flaw  flaw
+	// open counts the frames of each element, so that a stray end tag needs no search.
+	open [elementCount]int
+	flaw flaw
 
 	// The short attributes of the tag being read.
-	name, class, status, kind, value, failures clip
+	name, class, status, kind, value, failures, errors clip
 
-	current                       *rawCase
-	message, body, stdout, stderr clip
+	// held is the open testcase element, and heldAt its place in the stack, or zero.
+	held   heldCase
+	heldAt int
 
-	sawText, sawJUnit bool
-	// claimsFailure is set by a suite whose own count of failures or errors is not zero.
-	claimsFailure bool
-	// earlyEnd is Ginkgo's reason for failing a suite as a whole, such as "Suite Timeout Elapsed".
-	earlyEnd *Case
+	sawJUnit bool
 }
 
-func newGuard(r io.Reader) *guard {
-	g := &guard{lex: newLexer(r), stack: []frame{{}}, tally: newTally()}
-	for _, attribute := range g.shortAttributes() {
-		attribute.limit = maxName
+// repair gives emit the file as small, well-formed documents. It returns the
+// file's worst flaw, and why reading stopped.
+func repair(r io.Reader, emit func(batch []byte)) (flaw, error) {
+	g := &guard{lex: newLexer(r), out: &writer{emit: emit}, stack: []frame{{}}}
+	if g.lex.skipSpace(); len(g.lex.window()) == 0 {
+		return empty, g.lex.err
 	}
-	for _, text := range g.texts() {
-		text.limit = maxCaseText
-	}
-	return g
-}
-
-func (g *guard) shortAttributes() [6]*clip {
-	return [...]*clip{&g.name, &g.class, &g.status, &g.kind, &g.value, &g.failures}
-}
-
-func (g *guard) texts() [4]*clip { return [...]*clip{&g.message, &g.body, &g.stdout, &g.stderr} }
-
-func (g *guard) top() frame { return g.stack[len(g.stack)-1] }
-
-func (g *guard) note(f flaw) { g.flaw = max(g.flaw, f) }
-
-func (g *guard) run() {
-	g.lex.skipSpace()
-	g.sawText = len(g.lex.window()) > 0
-	for g.flaw != tooDeep && !g.tally.full() && g.lex.escaped("<", g.top().text) {
+	for g.flaw != tooDeep && !g.out.full() && g.lex.escaped("<", g.top().text) {
 		if !g.markup() {
 			g.note(cutOff)
 		}
 	}
-	if g.current != nil {
+	if g.heldAt > 0 {
 		g.note(cutOffInCase)
-		g.abandonCase()
-	} else if len(g.stack) > 1 {
-		g.note(cutOff)
 	}
+	g.unwind(1, cutOff)
+	g.out.flush()
+	if g.out.cases > MaxCases {
+		g.note(tooManyCases)
+	}
+	if !g.sawJUnit {
+		g.note(notJUnit)
+	}
+	if g.lex.controlCodes {
+		g.note(controlCodes)
+	}
+	return g.flaw, g.lex.err
 }
+
+func (g *guard) top() frame { return g.stack[len(g.stack)-1] }
+
+func (g *guard) note(f flaw) { g.flaw = max(g.flaw, f) }
 
 // markup reads what follows a "<", and says whether it was complete.
 func (g *guard) markup() bool {
@@ -130,7 +95,7 @@ func (g *guard) markup() bool {
 	case lex.atName():
 		return g.startTag()
 	case lex.take("/"):
-		closed := elementNamed(lex.name())
+		closed := elements[string(lex.name())]
 		if !lex.until(">", discard) {
 			return false
 		}
@@ -149,56 +114,39 @@ func (g *guard) markup() bool {
 }
 
 func (g *guard) startTag() bool {
-	line, parent := g.lex.line, g.top()
-	f := frame{element: elementNamed(g.lex.name()), suite: parent.suite, ignored: parent.ignored}
-	if f.element == caseElement && g.open[caseElement] > 0 {
-		g.note(malformed)
-		g.unwind(caseElement)
-		g.abandonCase()
-		g.pop()
+	line, opened := g.lex.line, elements[string(g.lex.name())]
+	f := frame{element: opened, suite: g.top().suite}
+	if opened == caseElement && g.heldAt > 0 {
+		g.unwind(g.heldAt, malformed)
 	}
-	failure := !f.ignored && (f.element == failureElement || f.element == errorElement)
-	if failure {
-		g.startFailure(&f, line)
-	}
-	selfClosing, complete := g.readAttributes(f.element, failure && g.current != nil)
-	if !complete {
+	f.inRetry = g.top().inRetry
+	failure := !f.inRetry && (opened == failureElement || opened == errorElement) && (g.heldAt > 0 || g.top().element == suiteElement)
+	selfClosing, complete := g.readAttributes(failure)
+	// Half a failure's tag still says that the case failed.
+	if !complete && !failure {
 		return false
 	}
 	if len(g.stack) > MaxDepth {
 		g.note(tooDeep)
 		return true
 	}
-	if !f.ignored {
+	if failure && g.heldAt == 0 {
+		// go-junit ignores the error of a suite as a whole, so it gets a case.
+		g.hold(caseTag{suite: f.suite, name: f.suite, line: line, ofSuite: true})
+	}
+	if !f.inRetry {
 		g.enter(&f, line)
 	}
 	g.stack = append(g.stack, f)
-	g.open[f.element]++
+	g.open[opened]++
 	if selfClosing {
-		g.endTag(f.element)
+		g.endTag(opened)
 	}
-	return true
+	return complete
 }
 
-// startFailure marks the case as failed at once, as the file may end within the tag.
-func (g *guard) startFailure(f *frame, line int) {
-	if g.current == nil && g.top().element == suiteElement {
-		f.endsCase = true
-		g.startCase(&rawCase{Case: Case{Suite: f.suite, Name: f.suite, Line: line}, ofSuite: true})
-	}
-	if g.current != nil {
-		g.current.has[f.element] = true
-		g.message.endLine()
-		g.body.endLine()
-		f.text = &g.body
-	}
-}
-
-func (g *guard) readAttributes(of element, wantMessage bool) (selfClosing, complete bool) {
-	if of == otherElement {
-		return g.lex.attributes(func([]byte) *clip { return nil })
-	}
-	for _, attribute := range g.shortAttributes() {
+func (g *guard) readAttributes(ofFailure bool) (selfClosing, complete bool) {
+	for _, attribute := range [...]*clip{&g.name, &g.class, &g.status, &g.kind, &g.value, &g.failures, &g.errors} {
 		attribute.reset()
 	}
 	return g.lex.attributes(func(name []byte) *clip {
@@ -213,11 +161,13 @@ func (g *guard) readAttributes(of element, wantMessage bool) (selfClosing, compl
 			return &g.kind
 		case "value":
 			return &g.value
-		case "failures", "errors":
+		case "failures":
 			return &g.failures
+		case "errors":
+			return &g.errors
 		case "message":
-			if wantMessage {
-				return &g.message
+			if ofFailure {
+				return g.held.message.onNewLine()
 			}
 		}
 		return nil
@@ -229,47 +179,36 @@ func (g *guard) enter(f *frame, line int) {
 	case suitesElement:
 		g.sawJUnit = true
 	case suiteElement:
-		g.sawJUnit = true
-		f.suite = g.name.value()
-		f.ignored = f.suite == ownSuite
-		g.claimsFailure = g.claimsFailure || (!f.ignored && bytes.ContainsAny(g.failures.text, "123456789"))
+		g.sawJUnit, f.suite = true, g.name.value()
+		g.out.writeSuite(f.suite, g.failures.value(), g.errors.value())
 	case caseElement:
-		g.sawJUnit, f.endsCase = true, true
-		g.startCase(&rawCase{Case: Case{Suite: f.suite, Class: g.class.value(), Name: g.name.value(), Line: line}, status: g.status.value()})
+		g.sawJUnit = true
+		g.hold(caseTag{suite: f.suite, class: g.class.value(), name: g.name.value(), status: g.status.value(), line: line})
 	case propertyElement:
-		if string(g.name.text) == "SpecialSuiteFailureReason" && len(g.value.text) > 0 {
-			g.earlyEnd = endedEarly(f.suite, Line{line, g.value.value()})
+		if string(g.name.text) == earlyEndProperty && len(g.value.text) > 0 {
+			g.out.writeEarlyEnd(f.suite, g.value.value(), line)
 		}
 	default:
-		if g.current != nil {
-			g.enterWithinCase(f)
+		if g.heldAt > 0 {
+			g.enterChild(f)
 		}
 	}
 }
 
-func endedEarly(suite string, reason Line) *Case {
-	status := Failed
-	if strings.Contains(reason.Text, "Timeout") {
-		status = TimedOut
-	} else if strings.Contains(reason.Text, "Interrupted") {
-		status = Interrupted
-	}
-	return &Case{Suite: suite, Name: suite, Status: status, Line: reason.Number, Message: []Line{reason}}
-}
+func (g *guard) hold(tag caseTag) { g.held.caseTag, g.heldAt = tag, len(g.stack) }
 
-func (g *guard) enterWithinCase(f *frame) {
-	g.current.has[f.element] = true
+// enterChild joins the texts of like elements, of which go-junit would keep only the last.
+func (g *guard) enterChild(f *frame) {
+	g.held.has[f.element] = true
 	switch f.element {
 	case failureElement, errorElement:
-		g.current.failureType = strings.ToLower(g.kind.value())
-	case retryElement:
-		f.ignored = true
+		g.held.failureType, f.text = g.kind.value(), g.held.body.onNewLine()
 	case stdoutElement:
-		f.text = &g.stdout
-		f.text.endLine()
+		f.text = g.held.stdout.onNewLine()
 	case stderrElement:
-		f.text = &g.stderr
-		f.text.endLine()
+		f.text = g.held.stderr.onNewLine()
+	case retryElement:
+		f.inRetry = true
 	default:
 		f.text = g.top().text
 	}
@@ -280,72 +219,30 @@ func (g *guard) endTag(closed element) {
 		g.note(malformed)
 		return
 	}
-	g.unwind(closed)
-	if g.top().endsCase {
-		g.endCase()
+	for g.top().element != closed {
+		g.unwind(len(g.stack)-1, malformed)
 	}
-	g.pop()
+	g.pop(true)
 }
 
-// unwind drops what was left open within the innermost such element.
-func (g *guard) unwind(to element) {
-	for g.top().element != to {
-		g.note(malformed)
-		if g.top().endsCase {
-			g.abandonCase()
-		}
-		g.pop()
+// unwind ends the elements that were left open, from this place in the stack on.
+func (g *guard) unwind(from int, why flaw) {
+	for len(g.stack) > from {
+		g.note(why)
+		g.pop(false)
 	}
 }
 
-func (g *guard) pop() {
+func (g *guard) pop(closed bool) {
 	g.open[g.top().element]--
 	g.stack = g.stack[:len(g.stack)-1]
-}
-
-func (g *guard) startCase(c *rawCase) {
-	g.abandonCase()
-	g.current = c
-	for _, text := range g.texts() {
-		text.reset()
+	if len(g.stack) != g.heldAt {
+		return
 	}
-}
-
-// abandonCase keeps an unfinished case only if it has failed: the rest of it might have said so.
-func (g *guard) abandonCase() {
-	if g.current != nil && g.current.failed() {
-		g.endCase()
+	// An unfinished case would read as passed, though the rest of it might have said otherwise.
+	if closed || g.held.failed() {
+		g.out.writeCase(&g.held)
 	}
-	g.current = nil
-}
-
-func (g *guard) endCase() {
-	if c := g.current; c != nil {
-		// Ginkgo reports a retried spec once; only its timeline tells of the earlier attempts.
-		c.has[retryElement] = c.has[retryElement] || (c.status == string(Passed) && bytes.Contains(g.stderr.text, []byte("Attempt #1 Failed.")))
-		g.tally.add(c, g.texts())
-	}
-	g.current = nil
-}
-
-func (g *guard) result() *File {
-	file, flaw := g.tally.result()
-	g.note(flaw)
-	switch {
-	case !g.sawText:
-		g.note(empty)
-	case !g.sawJUnit:
-		g.note(notJUnit)
-	case g.lex.controlCodes:
-		g.note(controlCodes)
-	}
-	switch {
-	case g.tally.failures > 0:
-	case g.earlyEnd != nil:
-		file.Failed = append(file.Failed, *g.earlyEnd)
-	case g.claimsFailure:
-		g.note(unlistedFailures)
-	}
-	file.Damage, file.OverLimit = g.flaw.describe()
-	return file
+	g.held.reset()
+	g.heldAt = 0
 }

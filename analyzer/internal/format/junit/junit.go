@@ -1,9 +1,9 @@
 // Package junit reads JUnit XML, however large or broken.
 //
 // go-junit holds a whole file in memory many times over, loses all of it to one
-// bad byte, and knows no line numbers. So a guard streams over the file first.
-// It sets long texts aside, clipped and with their lines, and hands go-junit
-// small well-formed batches of test cases, whose results are then tallied.
+// bad byte, and knows no line numbers. So a guard streams over the file first,
+// and rewrites it as small well-formed documents with clipped, numbered texts.
+// go-junit reads those, and a tally makes the File from its suites alone.
 package junit
 
 import (
@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 
+	gojunit "github.com/joshdk/go-junit"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -85,22 +86,34 @@ type Line struct {
 
 // Read reads inflated JUnit XML. What is wrong with the file goes into Damage,
 // artifact.ErrTooLarge and ErrDamaged included; only r's other errors are returned.
-func Read(r io.Reader) (*File, error) {
+func Read(r io.Reader) (*File, error) { return readWith(r, gojunit.Ingest) }
+
+func readWith(r io.Reader, ingest func([]byte) ([]gojunit.Suite, error)) (*File, error) {
 	text, err := decode(r)
 	if err != nil {
 		return nil, err
 	}
-	g := newGuard(text)
-	g.run()
-	switch err := g.lex.err; {
+	t := newTally()
+	worst, err := repair(text, func(batch []byte) {
+		suites, err := ingest(batch)
+		if err != nil {
+			t.flaw = max(t.flaw, malformed)
+		}
+		for _, suite := range suites {
+			t.addSuite(suite)
+		}
+	})
+	switch {
 	case errors.Is(err, artifact.ErrTooLarge):
-		g.note(tooLarge)
+		worst = max(worst, tooLarge)
 	case errors.Is(err, artifact.ErrDamaged):
-		g.note(badGzip)
+		worst = max(worst, badGzip)
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	}
-	return g.result(), nil
+	file, tallied := t.result()
+	file.Damage, file.OverLimit = max(worst, tallied).describe()
+	return file, nil
 }
 
 // A flaw is something wrong with a file. The greatest is the one reported.

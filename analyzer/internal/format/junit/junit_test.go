@@ -10,6 +10,7 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+	gojunit "github.com/joshdk/go-junit"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
@@ -20,6 +21,23 @@ import (
 func read(t testing.TB, text string) *File {
 	t.Helper()
 	file, err := Read(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+// readWatching fails if go-junit refuses a batch, and lets watch see or change each result.
+func readWatching(t testing.TB, text string, watch func(batch []byte, suites []gojunit.Suite)) *File {
+	t.Helper()
+	file, err := readWith(strings.NewReader(text), func(batch []byte) ([]gojunit.Suite, error) {
+		suites, err := gojunit.Ingest(batch)
+		if err != nil {
+			t.Fatalf("go-junit refuses %.500q: %v", batch, err)
+		}
+		watch(batch, suites)
+		return suites, nil
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +120,9 @@ var results = map[string]struct {
 	"Surefire's retries":   {suite(`<testcase><flakyFailure><system-out/></flakyFailure></testcase><testcase><failure/><rerunFailure/></testcase>`), report.Tests{Failed: 1, Flaky: 1}, []Status{Failed}},
 	"suite nodes":          {suite(strings.ReplaceAll(failing+passing, `"a"`, `"[SynchronizedBeforeSuite] "`)), report.Tests{Passed: 1, Failed: 1}, []Status{Failed}},
 	"our own suite":        {`<testsuite name="leadline">` + failing + `<error/></testsuite>` + suite(passing), report.Tests{Passed: 1}, nil},
+	"noncharacters":        {suite("<testcase name='\uFFFE'><failure>&#xFFFF;</failure></testcase>"), report.Tests{Failed: 1}, []Status{Failed}},
+	"no suite":             {failing, report.Tests{Failed: 1}, []Status{Failed}},
+	"our own attributes":   {suite(`<testcase name="a" retried="true" line="x"/>`), report.Tests{Passed: 1}, nil},
 	"bare ampersand":       {suite(`<testcase name="a & b ]]>"><failure>1 < 2 &nope;</failure></testcase>`), report.Tests{Failed: 1}, []Status{Failed}},
 }
 
@@ -115,6 +136,80 @@ func TestResults(t *testing.T) {
 		if file.Tests != want.tests || !slices.Equal(statuses, want.statuses) || file.Damage != "" {
 			t.Errorf("%s: got %+v", name, file)
 		}
+	}
+}
+
+func TestFileIsWhatGoJUnitReturns(t *testing.T) {
+	readAs := func(suites []gojunit.Suite, err error) *File {
+		file, err := readWith(strings.NewReader(ginkgo), func([]byte) ([]gojunit.Suite, error) { return suites, err })
+		if err != nil {
+			t.Fatal(err)
+		}
+		return file
+	}
+	got := readAs([]gojunit.Suite{
+		{Name: "other", Tests: []gojunit.Test{
+			{Name: "p", Status: gojunit.StatusPassed},
+			{Name: "q", Status: gojunit.StatusPassed},
+			{Name: "s", Status: gojunit.StatusSkipped},
+			{
+				Name: "e", Classname: "c", Status: gojunit.StatusError, Properties: map[string]string{lineAttribute: "70"},
+				Error: gojunit.Error{Message: "71:message\n", Body: "72:a: b\n73:c\n"}, SystemOut: "75:out\n", SystemErr: "74:err\n",
+			},
+		}},
+		{Name: "kubetest2", Tests: []gojunit.Test{{Name: "Up", Status: gojunit.StatusFailed, Error: gojunit.Error{Type: "Timeout"}}}},
+	}, nil)
+	want := &File{
+		Tests: report.Tests{Passed: 2, Skipped: 1, Failed: 1},
+		Failed: []Case{{
+			Suite: "other", Class: "c", Name: "e", Status: Error, Line: 70,
+			Message: []Line{{71, "message"}}, Body: []Line{{72, "a: b"}, {73, "c"}}, Output: []Line{{75, "out"}, {74, "err"}},
+		}},
+		Steps: []Case{{Suite: "kubetest2", Name: "Up", Status: TimedOut}},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff(&File{}, readAs(nil, nil)); diff != "" {
+		t.Errorf("results that go-junit did not give:\n%s", diff)
+	}
+	if refused := readAs(nil, errors.New("refused")); refused.Damage == "" {
+		t.Errorf("a refused batch gives %+v", refused)
+	}
+}
+
+func TestBatchesAreSmallAndAddUpToTheWhole(t *testing.T) {
+	var cases strings.Builder
+	for i := range 900 {
+		fmt.Fprintf(&cases, `<testcase name="p%d"><system-out>%s</system-out></testcase>`, i, strings.Repeat("quiet ", 200))
+		fmt.Fprintf(&cases, `<testcase name="s%d"><skipped/></testcase><testcase name="f%[1]d"><failure>no</failure></testcase>`, i)
+	}
+	text := suite(cases.String() + `<testsuite name="inner">` + cases.String() + `</testsuite><testcase name="last"><error/></testcase>`)
+	whole, err := gojunit.Ingest([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := readWatching(t, text, func(batch []byte, _ []gojunit.Suite) {
+		if len(batch) > 2*batchBytes || strings.Contains(string(batch), "quiet") {
+			t.Fatalf("a batch has %d bytes, or the output of a pass", len(batch))
+		}
+	})
+	totals := whole[0].Totals
+	if want := (report.Tests{Passed: totals.Passed, Failed: totals.Failed + totals.Error, Skipped: totals.Skipped}); file.Tests != want || file.Damage != "" {
+		t.Fatalf("got %+v and %q, want %+v", file.Tests, file.Damage, want)
+	}
+	for i, want := range map[int]string{899: "s/f899", 900: "inner/f0", 1799: "inner/f899", 1800: "s/last"} {
+		if c := file.Failed[i]; c.Suite+"/"+c.Name != want {
+			t.Errorf("failure %d is %+v, not %s", i, c, want)
+		}
+	}
+}
+
+func TestEveryFailureOfACaseKeepsItsText(t *testing.T) {
+	got := read(t, suite("<testcase><failure message='m1'>b1</failure>\n<error message='m2'>b2</error><skipped message='m3'/></testcase>"))
+	want := []Case{{Suite: "s", Status: Failed, Line: 1, Message: []Line{{1, "m1"}, {1, ""}, {2, "m2"}}, Body: []Line{{1, "b1"}, {1, ""}, {2, "b2"}}}}
+	if diff := cmp.Diff(want, got.Failed); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -157,6 +252,13 @@ func TestRunnerStepsAreNotTests(t *testing.T) {
 	}
 }
 
+func TestStepKeepsItsTextAfterTooManyFailures(t *testing.T) {
+	file := read(t, suite(strings.Repeat(failing, MaxListed+1))+`<testsuite name="kubetest2">`+failing+"</testsuite>")
+	if len(file.Failed) != MaxListed || len(file.Failed[MaxListed-1].Body) != 1 || len(file.Steps[0].Body) != 1 {
+		t.Errorf("got %d failures and %+v", len(file.Failed), file.Steps)
+	}
+}
+
 func TestDamage(t *testing.T) {
 	other := strings.Replace(failing, `"a"`, `"b"`, 1)
 	for _, c := range []struct {
@@ -172,6 +274,7 @@ func TestDamage(t *testing.T) {
 		{"<testsuite>" + passing + `<testcase name="b">`, "middle of a test case", report.Tests{Passed: 1}, false},
 		{`<testsuite><testcase><failure message="half`, "middle of a test case", report.Tests{Failed: 1}, false},
 		{suite(`<testcase name="cut">` + failing), "not closed", report.Tests{Failed: 1}, false},
+		{suite(`<testcase><flakyFailure>` + failing), "not closed", report.Tests{Failed: 1}, false},
 		{suite(`<testcase><failure>got <nil></failure></testcase>` + passing), "not closed", report.Tests{Passed: 1, Failed: 1}, false},
 		{suite("<testcase><failure>\x1b[31mred\x00</failure></testcase>"), "control codes", report.Tests{Failed: 1}, false},
 		{suite(`<testcase name="&#x1b;[0m"/>`), "control codes", report.Tests{Passed: 1}, false},
@@ -252,7 +355,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file := read(t, text)
+		file := readWatching(t, text, func([]byte, []gojunit.Suite) {})
 		if len(file.Failed) > max(file.Tests.Failed, 1) || file.Tests.Passed < 0 || (file.Damage == "" && file.OverLimit) {
 			t.Fatalf("%+v contradicts itself", file)
 		}
@@ -267,7 +370,7 @@ func FuzzRead(f *testing.F) {
 				}
 				// Markup may stand between a line's characters, but each comes from that line.
 				source := physical[line.Number-1]
-				if !strings.Contains(source, "&") && !strings.Contains(text, "encoding") && !strings.Contains(line.Text, redact.Mask) && strings.Trim(line.Text, source) != "" {
+				if !strings.Contains(source, "&") && !strings.Contains(text, "encoding") && !strings.Contains(line.Text, redact.Mask) && strings.Trim(line.Text, source+"\uFFFD") != "" {
 					t.Fatalf("%+v is not from %q", line, source)
 				}
 			}

@@ -1,27 +1,22 @@
 package junit
 
 import (
-	"bytes"
-	"encoding/xml"
+	"errors"
 	"hash/maphash"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	gojunit "github.com/joshdk/go-junit"
 )
 
-// batchBytes keeps go-junit's tree, some thirty times the size of its input, small.
-const batchBytes = 32 << 10
-
-// A rawCase is a case as the guard found it.
-type rawCase struct {
-	Case
-	// status is the attribute, which few writers set.
-	status, failureType string
-	has                 [elementCount]bool
-	ofSuite, listed     bool
-}
+const (
+	// ownSuite is the suite in which leadline writes its diagnosis.
+	ownSuite = "leadline"
+	// earlyEndProperty is Ginkgo's reason for failing a suite as a whole, such as "Suite Timeout Elapsed".
+	earlyEndProperty = "SpecialSuiteFailureReason"
+)
 
 var failingStatuses = map[string]Status{
 	"failed": Failed, "failure": Failed, "fail": Failed, "error": Error, "errored": Error,
@@ -31,43 +26,9 @@ var failingStatuses = map[string]Status{
 
 var skippedStatuses = []string{"skipped", "pending", "disabled", "notrun"}
 
-func (c *rawCase) failed() bool {
-	return c.has[failureElement] || c.has[errorElement] || failingStatuses[strings.ToLower(c.status)] != ""
-}
-
 // isStep recognises the cases of kubetest2, and of kubetest, whose suite may have no name.
-func (c *rawCase) isStep() bool {
-	return c.Suite == "kubetest2" || c.Suite == "kubetest" || c.Class == "kubetest2" || c.Class == "e2e.go"
-}
-
-// writeTo writes the case in a form that go-junit reads rightly. It goes by the
-// last result element, and by no status attribute.
-func (c *rawCase) writeTo(out *bytes.Buffer) {
-	out.WriteString(`<testcase name="`)
-	_ = xml.EscapeText(out, []byte(c.Name))
-	out.WriteString(`" classname="`)
-	_ = xml.EscapeText(out, []byte(c.Class))
-	out.WriteString(`">`)
-	if c.has[skippedElement] || slices.Contains(skippedStatuses, strings.ToLower(c.status)) {
-		out.WriteString("<skipped/>")
-	}
-	if c.has[errorElement] {
-		out.WriteString("<error/>")
-	}
-	if c.has[failureElement] || (c.failed() && !c.has[errorElement]) {
-		out.WriteString("<failure/>")
-	}
-	out.WriteString("</testcase>")
-}
-
-// exactStatus tells a timeout or a panic from other failures, by Ginkgo v2's status or v1's type.
-func (c *rawCase) exactStatus(result gojunit.Status) Status {
-	for _, word := range []string{c.status, c.failureType} {
-		if status := failingStatuses[strings.ToLower(word)]; c.failed() && status != "" && status != Failed && status != Error {
-			return status
-		}
-	}
-	return Status(result)
+func isStep(suite, class string) bool {
+	return suite == "kubetest2" || suite == "kubetest" || class == "kubetest2" || class == "e2e.go"
 }
 
 // attempts counts the results under one name.
@@ -75,16 +36,13 @@ type attempts struct{ passed, failed int32 }
 
 func (a attempts) flaky() bool { return a.passed > 0 && a.failed > 0 }
 
-// A tally puts cases through go-junit, and adds up the results.
+// A tally adds up the suites that go-junit read. It sees nothing else of the file.
 type tally struct {
-	file  File
-	flaw  flaw
-	texts budget
+	file File
+	flaw flaw
 
-	batch   bytes.Buffer
-	pending []*rawCase
-
-	cases, failures, listedFailures, listedSteps int
+	sawFailure, claimsFailure bool
+	earlyEnd                  *Case
 
 	// byName is keyed by a hash, as the names of all passing tests would be too much to keep.
 	byName map[uint64]attempts
@@ -93,101 +51,106 @@ type tally struct {
 
 func newTally() *tally { return &tally{byName: map[uint64]attempts{}, seed: maphash.MakeSeed()} }
 
-// full means that reading on could add nothing but to a count that is incomplete anyway.
-func (t *tally) full() bool { return t.cases > MaxCases && t.failures > MaxListed }
-
-func (t *tally) add(c *rawCase, texts [4]*clip) {
-	failed := c.failed()
-	if t.cases++; t.cases > MaxCases {
-		t.flaw = tooManyCases
-		if !failed {
-			return
-		}
+func (t *tally) addSuite(suite gojunit.Suite) {
+	if suite.Name == ownSuite {
+		return
 	}
-	if failed {
-		t.failures++
+	t.sawFailure = t.sawFailure || suite.Totals.Failed+suite.Totals.Error > 0
+	t.claimsFailure = t.claimsFailure || strings.ContainsAny(suite.Properties["failures"]+suite.Properties["errors"], "123456789")
+	if reason := suite.Properties[earlyEndProperty]; reason != "" {
+		t.earlyEnd = endedEarly(suite.Name, Line{lineNumber(suite.Properties[lineAttribute]), reason})
 	}
-	if c.listed = t.list(c); c.listed && failed {
-		lines := t.texts.decode(texts[:]...)
-		c.Message, c.Body, c.Output = lines[0], lines[1], slices.Concat(lines[2], lines[3])
-	}
-	c.writeTo(&t.batch)
-	t.pending = append(t.pending, c)
-	if t.batch.Len() >= batchBytes {
-		t.flush()
+	for _, test := range suite.Tests {
+		t.addTest(suite.Name, test)
 	}
 }
 
-// list claims a place in File.Steps or File.Failed.
-func (t *tally) list(c *rawCase) bool {
-	listed := &t.listedSteps
-	if !c.isStep() {
-		listed = &t.listedFailures
-		if !c.failed() {
-			return false
-		}
+func endedEarly(suite string, reason Line) *Case {
+	status := Failed
+	if strings.Contains(reason.Text, "Timeout") {
+		status = TimedOut
+	} else if strings.Contains(reason.Text, "Interrupted") {
+		status = Interrupted
 	}
-	if *listed++; *listed > MaxListed && c.failed() {
-		t.flaw = max(t.flaw, tooManyFailures)
-	}
-	return *listed <= MaxListed
+	return &Case{Suite: suite, Name: suite, Status: status, Line: reason.Number, Message: []Line{reason}}
 }
 
-func (t *tally) flush() {
-	suites, err := gojunit.Ingest(slices.Concat([]byte("<testsuite>"), t.batch.Bytes(), []byte("</testsuite>")))
-	if err != nil {
-		t.flaw = max(t.flaw, malformed)
-	}
-	for _, suite := range suites {
-		for i, test := range suite.Tests {
-			t.count(t.pending[i], test)
-		}
-	}
-	t.batch.Reset()
-	t.pending = t.pending[:0]
-}
-
-func (t *tally) count(c *rawCase, test gojunit.Test) {
-	c.Name, c.Class, c.Status = test.Name, test.Classname, c.exactStatus(test.Status)
+func (t *tally) addTest(suite string, test gojunit.Test) {
 	switch {
-	case c.isStep():
-		if c.listed {
-			t.file.Steps = append(t.file.Steps, c.Case)
-		}
-	case c.Status == Skipped:
+	case isStep(suite, test.Classname):
+		t.list(&t.file.Steps, suite, test)
+	case test.Status == gojunit.StatusSkipped:
 		t.file.Tests.Skipped++
-	case c.Status == Passed && c.has[retryElement]:
+	case test.Status == gojunit.StatusPassed && test.Properties[retriedAttribute] != "":
 		t.file.Tests.Flaky++
-	case c.Status == Passed:
+	case test.Status == gojunit.StatusPassed:
 		t.file.Tests.Passed++
-		t.attempt(c, attempts{passed: 1})
+		t.attempt(suite, test, attempts{passed: 1})
 	default:
 		t.file.Tests.Failed++
-		t.attempt(c, attempts{failed: 1})
-		if c.listed {
-			t.file.Failed = append(t.file.Failed, c.Case)
+		t.attempt(suite, test, attempts{failed: 1})
+		t.list(&t.file.Failed, suite, test)
+	}
+}
+
+func (t *tally) list(cases *[]Case, suite string, test gojunit.Test) {
+	if len(*cases) < MaxListed {
+		*cases = append(*cases, newCase(suite, test))
+	} else if test.Error != nil {
+		t.flaw = max(t.flaw, tooManyFailures)
+	}
+}
+
+func newCase(suite string, test gojunit.Test) Case {
+	c := Case{Suite: suite, Class: test.Classname, Name: test.Name, Status: Status(test.Status), Line: lineNumber(test.Properties[lineAttribute])}
+	failure, failed := errors.AsType[gojunit.Error](test.Error)
+	if !failed {
+		return c
+	}
+	c.Message, c.Body = unnumbered(failure.Message), unnumbered(failure.Body)
+	c.Output = slices.Concat(unnumbered(test.SystemOut), unnumbered(test.SystemErr))
+	// Ginkgo v2's status, or v1's type, tells a timeout or a panic from other failures.
+	for _, word := range []string{test.Properties["status"], failure.Type} {
+		if status := failingStatuses[strings.ToLower(word)]; status != "" && status != Failed && status != Error {
+			c.Status = status
+			break
 		}
 	}
+	return c
+}
+
+// unnumbered reads what numbered wrote.
+func unnumbered(text string) []Line {
+	var lines []Line
+	for line := range strings.Lines(text) {
+		number, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
+		lines = append(lines, Line{lineNumber(number), rest})
+	}
+	return lines
+}
+
+func lineNumber(digits string) int {
+	number, _ := strconv.Atoi(digits) // The writer's own, so never malformed.
+	return number
 }
 
 // Ginkgo runs these once in every process, so a pass beside a failure is no retry.
 var suiteNode = regexp.MustCompile(`^(\[((Synchronized|Report)?(Before|After)Suite|DeferCleanup \(Suite\))\]|(Before|After)Suite$)`)
 
-func (t *tally) attempt(c *rawCase, result attempts) {
-	if c.ofSuite || c.Name == "" || (strings.Contains(c.Name, "Suite") && suiteNode.MatchString(c.Name)) {
+func (t *tally) attempt(suite string, test gojunit.Test, result attempts) {
+	if test.Properties[ofSuiteAttribute] != "" || test.Name == "" || (strings.Contains(test.Name, "Suite") && suiteNode.MatchString(test.Name)) {
 		return
 	}
-	key := t.key(c.Case)
+	key := t.key(suite, test.Classname, test.Name)
 	earlier := t.byName[key]
 	t.byName[key] = attempts{earlier.passed + result.passed, earlier.failed + result.failed}
 }
 
-func (t *tally) key(c Case) uint64 {
-	return maphash.Comparable(t.seed, [...]string{c.Suite, c.Class, c.Name})
+func (t *tally) key(suite, class, name string) uint64 {
+	return maphash.Comparable(t.seed, [...]string{suite, class, name})
 }
 
 func (t *tally) result() (*File, flaw) {
-	t.flush()
 	file := File{Tests: t.file.Tests, Steps: t.file.Steps}
 	for _, a := range t.byName {
 		if a.flaky() {
@@ -197,11 +160,18 @@ func (t *tally) result() (*File, flaw) {
 		}
 	}
 	for _, c := range t.file.Failed {
-		if t.byName[t.key(c)].flaky() {
+		if t.byName[t.key(c.Suite, c.Class, c.Name)].flaky() {
 			file.Flaky = append(file.Flaky, c)
 		} else {
 			file.Failed = append(file.Failed, c)
 		}
+	}
+	switch {
+	case t.sawFailure:
+	case t.earlyEnd != nil:
+		file.Failed = append(file.Failed, *t.earlyEnd)
+	case t.claimsFailure:
+		return &file, max(t.flaw, unlistedFailures)
 	}
 	return &file, t.flaw
 }
