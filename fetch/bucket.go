@@ -17,9 +17,11 @@ type bucket interface {
 	name() string
 	// files is the tree below dir.
 	files(ctx context.Context, dir string) FS
+	// runFiles is files for a run's folder, whose files may have been rewritten. Its top is nil unless just listed.
+	runFiles(ctx context.Context, dir string, top listing) FS
 	// list yields what lies directly in dir, folders with a trailing slash, until yield returns false.
 	// It may leave out names beyond the span. A missing dir is empty.
-	list(ctx context.Context, dir string, within span, yield func(entry string) bool) error
+	list(ctx context.Context, dir string, within span, yield func(entry string, generation int64) bool) error
 }
 
 // span is the names from start and before end, compared as text. An empty bound is open.
@@ -41,7 +43,7 @@ func folders(ctx context.Context, b bucket, root, dir string, limit int) (found 
 	if !fs.ValidPath(dir) || !isObjectName(path.Join(root, dir)) {
 		return nil, nil
 	}
-	err = b.list(ctx, path.Join(root, dir), span{}, func(entry string) bool {
+	err = b.list(ctx, path.Join(root, dir), span{}, func(entry string, _ int64) bool {
 		if name, isFolder := strings.CutSuffix(entry, "/"); isFolder && fs.ValidPath(name) {
 			found = append(found, path.Join(dir, name))
 		}

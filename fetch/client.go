@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"slices"
@@ -53,6 +54,8 @@ type Client struct {
 	transport  *transport
 	// storage is made on first use, which a local run never comes to.
 	storage func() (*storage.Client, error)
+	// anonymous never has credentials.
+	anonymous func() (*storage.Client, error)
 }
 
 // root is one entry of Config.Buckets.
@@ -82,6 +85,9 @@ func NewClient(config Config) (*Client, error) {
 	}
 	c.storage = sync.OnceValues(func() (*storage.Client, error) {
 		return newStorageClient(context.Background(), authorized)
+	})
+	c.anonymous = sync.OnceValues(func() (*storage.Client, error) {
+		return newStorageClient(context.Background(), &http.Client{Transport: c.transport})
 	})
 	return c, nil
 }

@@ -20,10 +20,14 @@ func (b *folderBucket) files(_ context.Context, dir string) FS {
 	return folderFS{base: b.folder, dir: dir}
 }
 
-func (b *folderBucket) list(_ context.Context, dir string, _ span, yield func(string) bool) error {
+func (b *folderBucket) runFiles(ctx context.Context, dir string, _ listing) FS {
+	return b.files(ctx, dir)
+}
+
+func (b *folderBucket) list(_ context.Context, dir string, _ span, yield func(string, int64) bool) error {
 	names, err := folderFS{base: b.folder, dir: dir}.entries()
 	for _, name := range names {
-		if !yield(name) {
+		if !yield(name, 0) {
 			break
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"cloud.google.com/go/auth"
@@ -54,7 +55,18 @@ func (b *gcsBucket) files(ctx context.Context, dir string) FS {
 	return &gcsFS{ctx: ctx, bucket: b, dir: dir}
 }
 
-func (b *gcsBucket) list(ctx context.Context, dir string, within span, yield func(string) bool) error {
+func (b *gcsBucket) runFiles(ctx context.Context, dir string, top listing) FS {
+	g := &gcsFS{ctx: ctx, bucket: b, dir: dir}
+	g.top = sync.OnceValues(func() (listing, error) {
+		if top != nil {
+			return top, nil
+		}
+		return g.listTop()
+	})
+	return g
+}
+
+func (b *gcsBucket) list(ctx context.Context, dir string, within span, yield func(string, int64) bool) error {
 	query := &storage.Query{Prefix: dir + "/", Delimiter: "/"}
 	if within.start != "" {
 		query.StartOffset = query.Prefix + within.start
@@ -65,10 +77,10 @@ func (b *gcsBucket) list(ctx context.Context, dir string, within span, yield fun
 	return b.query(ctx, query, yield)
 }
 
-// query yields the names that storage lists, less the query's prefix.
-func (b *gcsBucket) query(ctx context.Context, query *storage.Query, yield func(string) bool) error {
+// query yields the names that storage lists, less the query's prefix. A folder has no generation.
+func (b *gcsBucket) query(ctx context.Context, query *storage.Query, yield func(name string, generation int64) bool) error {
 	query.Projection = storage.ProjectionNoACL
-	if err := query.SetAttrSelection([]string{"Name"}); err != nil {
+	if err := query.SetAttrSelection([]string{"Name", "Generation"}); err != nil {
 		return err
 	}
 	bounded, cancel := context.WithTimeout(ctx, listTimeout)
@@ -84,7 +96,7 @@ func (b *gcsBucket) query(ctx context.Context, query *storage.Query, yield func(
 			return b.explain(ctx, query.Prefix, err)
 		}
 		// Some tools store an empty object for the folder itself.
-		if name := strings.TrimPrefix(object.Name+object.Prefix, query.Prefix); name != "" && !yield(name) {
+		if name := strings.TrimPrefix(object.Name+object.Prefix, query.Prefix); name != "" && !yield(name, object.Generation) {
 			return nil
 		}
 	}
@@ -123,11 +135,17 @@ func (b *gcsBucket) denied(reason string) error {
 	return errorf(ErrDenied, "access denied to gs://%s (%s); it is not public, so give --gcs-credentials-file or --gcs-default-credentials", b.name(), reason)
 }
 
-// gcsFS costs one request to open a file and one listing to search a tree.
+// gcsFS costs one request to open a file, one listing to search a tree, and one for the top of a run that was not resolved.
 type gcsFS struct {
 	ctx    context.Context
 	bucket *gcsBucket
 	dir    string
+	// top is nil unless dir is a run's folder.
+	top func() (listing, error)
+
+	mu sync.Mutex
+	// found is what Find has come upon.
+	found listing
 }
 
 // maxObjectName is storage's limit. It answers a longer name, or one with a line break, with 400 and not 404.
@@ -142,9 +160,37 @@ func (g *gcsFS) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) || !isObjectName(object) {
 		return nil, missing(name)
 	}
-	ctx, cancel := context.WithTimeout(withRequestCap(g.ctx), readTimeout)
+	generation, err := g.generation(name)
+	if err != nil {
+		return nil, err
+	}
+	file, err := g.open(name, generation)
+	if generation == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	// It was rewritten or deleted since it was listed.
+	if generation, err = g.bucket.currentGeneration(g.ctx, object); err != nil {
+		return nil, err
+	}
+	if generation == 0 {
+		return nil, missing(name)
+	}
+	if file, err = g.open(name, generation); errors.Is(err, fs.ErrNotExist) {
+		return nil, errorf(ErrUnavailable, "%q keeps changing while it is read; try again", location(g.bucket.name(), object))
+	}
+	return file, err
+}
+
+// open reads one generation of a file or, for zero, whichever its name leads to.
+func (g *gcsFS) open(name string, generation int64) (fs.File, error) {
+	object := path.Join(g.dir, name)
 	// Stored bytes are fewer, have a checksum, and can be resumed where they broke off.
-	reader, err := g.bucket.handle.Object(object).ReadCompressed(true).NewReader(ctx)
+	handle := g.bucket.handle.Object(object).ReadCompressed(true)
+	if generation != 0 {
+		handle = handle.Generation(generation)
+	}
+	ctx, cancel := context.WithTimeout(withRequestCap(g.ctx), readTimeout)
+	reader, err := handle.NewReader(ctx)
 	if err != nil {
 		cancel()
 		if errors.Is(err, storage.ErrObjectNotExist) {
@@ -170,12 +216,15 @@ func (g *gcsFS) Find(dir, pattern string, limit int) ([]string, error) {
 		query.MatchGlob = "**/" + pattern
 	}
 	var found []string
-	err := g.bucket.query(g.ctx, query, func(name string) bool {
+	listed := listing{}
+	err := g.bucket.query(g.ctx, query, func(name string, generation int64) bool {
 		if matched, _ := path.Match(pattern, path.Base(name)); matched && fs.ValidPath(name) {
 			found = append(found, path.Join(dir, name))
+			listed[path.Join(dir, name)] = generation
 		}
 		return len(found) < limit
 	})
+	g.remember(listed)
 	return found, err
 }
 

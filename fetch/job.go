@@ -71,7 +71,7 @@ func (c *Client) Runs(ctx context.Context, job Job, within Range) ([]Ref, error)
 
 func listRuns(ctx context.Context, b bucket, dir string, within Range) ([]Ref, error) {
 	var runs []Ref
-	err := b.list(ctx, dir, within.span(), func(entry string) bool {
+	err := b.list(ctx, dir, within.span(), func(entry string, _ int64) bool {
 		if id := entryBuildID(entry); id != "" && within.holds(id) {
 			runs = append(runs, Ref{Bucket: b.name(), Path: path.Join(dir, id), Job: path.Base(dir), BuildID: id})
 		}
@@ -190,7 +190,15 @@ func (c *Client) jobsNamed(name string, parents ...string) []Job {
 
 // Jobs lists every periodic, postsubmit and presubmit job of the configured buckets.
 func (c *Client) Jobs(ctx context.Context) ([]Job, error) {
-	parents := c.jobsNamed("", periodicsDir, linksDir)
+	return c.jobsIn(ctx, c.jobsNamed("", periodicsDir, linksDir))
+}
+
+// Presubmits lists the presubmit jobs alone.
+func (c *Client) Presubmits(ctx context.Context) ([]Job, error) {
+	return c.jobsIn(ctx, c.jobsNamed("", linksDir))
+}
+
+func (c *Client) jobsIn(ctx context.Context, parents []Job) ([]Job, error) {
 	found := make([][]Job, len(parents))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, parent := range parents {
@@ -199,7 +207,7 @@ func (c *Client) Jobs(ctx context.Context) ([]Job, error) {
 			if err != nil {
 				return err
 			}
-			return b.list(ctx, parent.Dir, span{}, func(entry string) bool {
+			return b.list(ctx, parent.Dir, span{}, func(entry string, _ int64) bool {
 				if name, ok := strings.CutSuffix(entry, "/"); ok && jobName.MatchString(name) {
 					found[i] = append(found[i], Job{Bucket: parent.Bucket, Dir: path.Join(parent.Dir, name)})
 				}

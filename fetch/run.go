@@ -30,11 +30,13 @@ type Run struct {
 
 	bucket bucket
 	place  place
+	// top is nil unless the folder was listed to find the run.
+	top listing
 }
 
 // FS gives the run's files. Reading them ends with ctx. A file that is not
 // there is fs.ErrNotExist; a fault is ErrDenied or ErrUnavailable.
-func (r *Run) FS(ctx context.Context) FS { return r.bucket.files(ctx, r.place.dir) }
+func (r *Run) FS(ctx context.Context) FS { return r.bucket.runFiles(ctx, r.place.dir, r.top) }
 
 // Stamp records where a report's run was read from. The path outranks the artifacts, which the job wrote.
 func (r *Run) Stamp(run *report.Run) {
@@ -101,10 +103,14 @@ func (c *Client) resolvePath(ctx context.Context, bucketName, objectPath string)
 		return c.followLink(ctx, run)
 	}
 	isRun, holdsRuns := false, false
-	err = run.bucket.list(ctx, run.place.dir, span{}, func(entry string) bool {
-		isRun = run.BuildID != "" || marksRun(entry)
+	run.top = listing{}
+	err = run.bucket.list(ctx, run.place.dir, span{}, func(entry string, generation int64) bool {
+		if len(run.top) < maxTopNames {
+			run.top[entry] = generation
+		}
+		isRun = isRun || run.BuildID != "" || marksRun(entry)
 		holdsRuns = holdsRuns || entry == latestBuild || entryBuildID(entry) != ""
-		return !isRun
+		return !isRun || len(run.top) < maxTopNames
 	})
 	switch {
 	case err != nil:

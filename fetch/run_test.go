@@ -239,8 +239,8 @@ func TestRoundTrips(t *testing.T) {
 	if _, err := run.FS(t.Context()).Find("artifacts", "junit*.xml", 10); err != nil {
 		t.Fatal(err)
 	}
-	if uri := wantRequests("a search", 1)[0].URI; !strings.Contains(uri, "matchGlob=%2A%2A%2Fjunit%2A.xml") || !strings.Contains(uri, "items%28name%29") {
-		t.Errorf("%s does not ask storage to filter, and for names alone", uri)
+	if uri := wantRequests("a search", 1)[0].URI; !strings.Contains(uri, "matchGlob=%2A%2A%2Fjunit%2A.xml") || !strings.Contains(uri, "fields=") {
+		t.Errorf("%s does not ask storage to filter, and for a few fields alone", uri)
 	}
 }
 
@@ -266,5 +266,33 @@ func TestNewClientRefuses(t *testing.T) {
 		if _, err := NewClient(config); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("NewClient(%+v) = %v; want %q", config, err, says)
 		}
+	}
+}
+
+func TestFileThatChangesAfterItWasListed(t *testing.T) {
+	server := startStorage(t, sampleBucket)
+	files := mustResolve(t, newClient(t, Config{}), inBucket(periodicDir)).FS(t.Context())
+	server.Put(DefaultBucket, periodicDir+"/"+buildLog, "rewritten")
+	server.Put(DefaultBucket, periodicDir+"/finished.json", "late")
+	wantFile(t, files, buildLog, "rewritten")
+	wantFile(t, files, "finished.json", "late")
+	server.Delete(t, DefaultBucket, periodicDir+"/"+buildLog)
+	if _, err := files.Open(buildLog); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a deleted file: %v", err)
+	}
+}
+
+func TestFoundFileIsReadPastACache(t *testing.T) {
+	const name = "artifacts/junit_runner.xml"
+	server := startStorage(t, sampleBucket)
+	server.Use(gcstest.Cache())
+	run := mustResolve(t, newClient(t, Config{}), inBucket(periodicDir))
+	for _, content := range []string{"first upload", "second upload"} {
+		server.Put(DefaultBucket, periodicDir+"/"+name, content)
+		files := run.FS(t.Context())
+		if _, err := files.Find("artifacts", "junit*.xml", 10); err != nil {
+			t.Fatal(err)
+		}
+		wantFile(t, files, name, content)
 	}
 }

@@ -1,0 +1,49 @@
+package fetch
+
+import (
+	"context"
+	"io/fs"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const opensAtOnce = 8
+
+// Has reports whether each of the named files is still in the run.
+func (r *Run) Has(ctx context.Context, names []string) (bool, error) {
+	err := openAll(r.FS(ctx), names)
+	return err == nil, errUnless(err, fs.ErrNotExist)
+}
+
+// Remote is false for a run in a local folder.
+func (r *Run) Remote() bool {
+	_, remote := r.bucket.(*gcsBucket)
+	return remote
+}
+
+// Public reports whether anyone can read each of the named files of a run, by trying with no credentials.
+// Each is tried because access may be granted by object. Nothing shows who may read a local folder, so that is never public.
+func (c *Client) Public(ctx context.Context, run *Run, names []string) (bool, error) {
+	if !run.Remote() || len(names) == 0 {
+		return false, nil
+	}
+	client, err := c.anonymous()
+	if err != nil {
+		return false, errorf(ErrUnavailable, "storage cannot be used: %v", err)
+	}
+	b := &gcsBucket{handle: client.Bucket(run.bucket.name())}
+	err = openAll(b.files(ctx, run.place.dir), names)
+	return err == nil, errUnless(errUnless(err, fs.ErrNotExist), ErrDenied)
+}
+
+func openAll(files fs.FS, names []string) error {
+	var group errgroup.Group
+	group.SetLimit(opensAtOnce)
+	for _, name := range names {
+		group.Go(func() error {
+			_, err := fs.Stat(files, name)
+			return err
+		})
+	}
+	return group.Wait()
+}
