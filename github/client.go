@@ -149,16 +149,16 @@ func (c *Client) asApp(ctx context.Context, key []byte, pr PullRequest) (*sessio
 	if err != nil {
 		return nil, err
 	}
-	installation, _, err := apps.FindRepositoryInstallation(ctx, pr.Org, pr.Repo)
+	found, _, err := apps.FindRepositoryInstallation(ctx, pr.Org, pr.Repo)
 	if err != nil {
 		return nil, err
 	}
-	api := c.api(ghinstallation.NewFromAppsTransport(transport, installation.GetID()))
+	api := c.api(&installation{next: c.endpoints, tokens: ghinstallation.NewFromAppsTransport(transport, found.GetID())})
 	return &session{api: api, login: app.GetSlug() + "[bot]"}, nil
 }
 
 func (c *Client) appTransport(key []byte) (*ghinstallation.AppsTransport, error) {
-	transport, err := ghinstallation.NewAppsTransport(c.endpoints, c.config.AppID, key)
+	transport, err := ghinstallation.NewAppsTransport(signedRequests{c.endpoints}, c.config.AppID, key)
 	if err != nil {
 		return nil, err
 	}

@@ -134,6 +134,8 @@ func TestClientTellsDelaysFromRefusals(t *testing.T) {
 		"Retry-After":          {status: 403, headers: []string{"Retry-After", "300"}, wait: 5 * time.Minute},
 		"bare 429":             {status: 429, wait: time.Minute},
 		"no permission":        {status: 403, headers: []string{"X-RateLimit-Remaining", "9", "X-RateLimit-Reset", inTenMinutes}},
+		"locked":               {status: 403, body: `{"message":"Unable to create comment because issue is locked."}`, refused: true},
+		"archived":             {status: 403, body: `{"message":"Repository was archived so is read-only."}`, refused: true},
 		"outage":               {status: 502},
 		"no such repository":   {status: 404, refused: true},
 		"moved":                {status: 301, headers: []string{"Location", "/moved"}, refused: true},
@@ -147,13 +149,13 @@ func TestClientTellsDelaysFromRefusals(t *testing.T) {
 				}
 				http.Error(w, test.body, test.status)
 			})
-			_, _, err := client.Head(t.Context(), pull)
+			_, err := client.Head(t.Context(), pull)
 			failure, ok := errors.AsType[*github.Error](err)
 			if !ok || failure.Wait.Round(time.Minute) != test.wait || errors.Is(err, github.ErrRefused) != test.refused {
 				t.Fatalf("got %#v", err)
 			}
 			server.Use(nil)
-			if _, _, err := client.Head(t.Context(), pull); (err != nil) != (test.wait > 0) {
+			if _, err := client.Head(t.Context(), pull); (err != nil) != (test.wait > 0) {
 				t.Errorf("the next request should wait only after a limit: %v", err)
 			}
 		})

@@ -24,6 +24,8 @@ type Comment struct {
 	SHA string
 	// Jobs are those that fail there.
 	Jobs []FailedJob
+	// Unexplained says that some other job has failed there, and has no run that leadline can read.
+	Unexplained bool
 	// BuildLogLens is as for lenses.ProwLinks.
 	BuildLogLens int
 }
@@ -31,8 +33,10 @@ type Comment struct {
 // FailedJob is the latest run of a job, which failed.
 type FailedJob struct {
 	Name, URL string
-	// Report is nil when the run could not be read.
+	// Report is nil when the run could not be read, or may not be quoted.
 	Report *report.Report
+	// Withheld is the category of a run that may not be quoted. Any other part of its report may hold the log's words.
+	Withheld report.Category
 }
 
 // section is the jobs that have one cause, as Markdown.
@@ -46,6 +50,9 @@ type section struct {
 // it could leave a fence open. The same jobs give the same body, in any order.
 func (c Comment) Body() string {
 	head := lenses.MarkdownCode(c.SHA[:min(len(c.SHA), shortSHA)])
+	if len(c.Jobs) == 0 && c.Unexplained {
+		return marker + "\nleadline has no failure to explain on " + head + ", but a job whose run it cannot read has failed there: see the checks."
+	}
 	if len(c.Jobs) == 0 {
 		return marker + "\nNo job that has finished on " + head + " is failing."
 	}
@@ -116,6 +123,9 @@ func (c Comment) section(jobs []FailedJob, room *budget) section {
 // verdict is the job's one line, and under it, after the indent, its history.
 func (j FailedJob) verdict(indent string) string {
 	link := "**" + lenses.MarkdownLink(lenses.MarkdownCode(j.Name), j.URL) + "**: "
+	if j.Withheld != "" {
+		return link + lenses.MarkdownCode(string(j.Withheld)) + ". The run is not public, so nothing is quoted from it."
+	}
 	if j.Report == nil {
 		return link + "leadline could not read this run."
 	}

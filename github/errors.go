@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -55,11 +56,20 @@ func classify(err error) *Error {
 		if status == http.StatusTooManyRequests || strings.Contains(answer.Message, "rate limit") {
 			return limited(defaultWait)
 		}
+		// Any other 403 is about the credential, which someone may mend.
+		if closedToUs.MatchString(answer.Message) {
+			return refused(err)
+		}
 	case http.StatusMovedPermanently, http.StatusNotFound, http.StatusGone:
-		return &Error{err: fmt.Errorf("%w: %w", ErrRefused, err)}
+		return refused(err)
 	}
 	return &Error{err: err}
 }
+
+func refused(err error) *Error { return &Error{err: fmt.Errorf("%w: %w", ErrRefused, err)} }
+
+// closedToUs matches "Unable to create comment because issue is locked." and "Repository was archived so is read-only."
+var closedToUs = regexp.MustCompile(`(?i)\b(locked|archived)\b`)
 
 func askedWait(header http.Header) (time.Duration, bool) {
 	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {

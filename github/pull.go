@@ -49,14 +49,23 @@ func (s Scopes) Allow(pr PullRequest) bool {
 	return pr.Number > 0 && scope.MatchString(repo) && (slices.Contains(s, repo) || slices.Contains(s, pr.Org))
 }
 
-// Head returns the commit at the head of a pull request, and whether that is open.
-func (c *Client) Head(ctx context.Context, pr PullRequest) (sha string, open bool, err error) {
+// Head is a pull request as it stands.
+type Head struct {
+	// SHA is the commit at its head.
+	SHA  string
+	Open bool
+	// Private means that the public cannot read its repository.
+	Private bool
+}
+
+// Head reads a pull request.
+func (c *Client) Head(ctx context.Context, pr PullRequest) (head Head, err error) {
 	err = c.as(ctx, pr, func(s *session) error {
 		pull, _, err := s.api.PullRequests.Get(ctx, pr.Org, pr.Repo, pr.Number)
-		sha, open = pull.GetHead().GetSHA(), pull.GetState() == "open"
+		head = Head{SHA: pull.GetHead().GetSHA(), Open: pull.GetState() == "open", Private: pull.GetBase().GetRepo().GetPrivate()}
 		return err
 	})
-	return sha, open, err
+	return head, err
 }
 
 // Status is what a CI system says of a commit.

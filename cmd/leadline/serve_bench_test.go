@@ -31,11 +31,13 @@ func BenchmarkServeBurst(b *testing.B) {
 			for b.Loop() {
 				p := newProw(b, kind.New(b))
 				p.storeCheaply(log.String())
+				// The runs come after the start, or the poll of presubmits would find them before their events.
+				s := p.serve()
 				var runs []prowRun
 				for i := range events {
 					runs = append(runs, p.fail(prowRun{job: fmt.Sprintf("pull-job-%d", i%jobs), id: i + 1, pull: i/4 + 1}))
 				}
-				p.serve().burst(b, runs, senders)
+				s.burst(b, runs, senders)
 			}
 		})
 	}

@@ -152,6 +152,8 @@ func TestServeCommentsWithoutTheStatuses(t *testing.T) {
 	})
 	s, r := p.serve(), p.fail(prowRun{"pull-build", 1, 7})
 	s.send("failure", r)
+	s.await("the comment", func() bool { return len(p.github.Comments(r.pullName())) > 0 })
+	p.github.Use(nil)
 	s.wantEachOnce([]prowRun{r})
 }
 

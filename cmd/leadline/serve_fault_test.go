@@ -239,6 +239,7 @@ func TestServeRenewsOutdatedReports(t *testing.T) {
 	for analyses, flags := range [][]string{{"--history", "0"}, {"--history", "0", "--no-rules"}} {
 		s = p.serve(flags...)
 		s.want(s.get("/api/v1/jobs/1"), http.StatusOK, "idleTimeout")
+		s.awaitRenewal()
 		if got := s.metric("analysis_seconds_count"); got != float64(analyses) {
 			t.Errorf("with %v: %v analyses, want %d", flags, got, analyses)
 		}
@@ -249,4 +250,17 @@ func TestServeRenewsOutdatedReports(t *testing.T) {
 	p.storage = gcstest.New(t)
 	s = p.serve()
 	s.want(s.get("/api/v1/jobs/1"), http.StatusOK, "idleTimeout")
+}
+
+func TestServeReadsRewrittenFilesPastACache(t *testing.T) {
+	p := withProw(t)
+	p.storage.Use(gcstest.Cache())
+	s := p.serve("--history", "0")
+	r := prowRun{job: "e2e", id: 1}
+	p.begin(r)
+	s.want(s.get(r.route()), http.StatusOK, `"result":"running"`)
+	p.put(r, "prowjob.json", `{"metadata":{"name":"`+r.uuid()+`"},"status":{"state":"error","description":"Job pod was evicted by the cluster."}}`)
+	// History reads a run that it has not listed.
+	s.want(s.get("/api/v1/history/e2e"), http.StatusOK, `"result":"error"`)
+	s.want(s.get(r.route()), http.StatusOK, "evicted")
 }

@@ -29,6 +29,7 @@ type serveFlags struct {
 	githubEndpoints, commentOn []string
 	githubToken, githubAppKey  string
 	githubAppID                int64
+	quotePrivate               bool
 
 	pubsubAudience, pubsubAccount, pubsubKeys string
 
@@ -47,6 +48,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.hmacSecret, "hmac-secret-file", "", "take Prow's events at /hook, signed with hook's secret in `FILE`")
 
 	flags.StringArrayVar(&f.commentOn, "comment-on", nil, "comment on the pull requests of `ORG[/REPO]`; repeatable")
+	flags.BoolVar(&f.quotePrivate, "quote-private-runs", false, "quote a run on a public pull request even if the public cannot read that run")
 	flags.StringArrayVar(&f.githubEndpoints, "github-endpoint", []string{github.DefaultEndpoint},
 		"`URL` of GitHub's API or of ghproxy; repeat it for one to fall back on")
 	flags.StringVar(&f.githubToken, "github-token-path", "", "comment as the user whose token is in `FILE`")
@@ -61,7 +63,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&f.watchInterval, "watch-interval", time.Minute, "time between polls")
 
 	flags.IntVar(&f.history, "history", 20, "compare each failure with the `N` runs before it; 0 for none")
-	flags.IntVar(&f.retentionDays, "retention-days", 0, "delete reports `N` days after they were made (default: never)")
+	flags.IntVar(&f.retentionDays, "retention-days", 0, "delete reports `N` days after they were first made (default: never)")
 	flags.IntVar(&f.buildLogLens, "buildlog-lens-index", lenses.DefaultBuildLogLens,
 		"position `N`, from 0, of buildlog in Deck's list of lenses, for links to a line")
 
@@ -84,7 +86,9 @@ func (f *serveFlags) workerConfig() (config worker.Config, err error) {
 	}
 	config = worker.Config{
 		History: f.history, BuildLogLens: f.buildLogLens, WatchInterval: f.watchInterval,
-		Retention: time.Duration(f.retentionDays) * 24 * time.Hour,
+		Retention: time.Duration(f.retentionDays) * 24 * time.Hour, QuotePrivate: f.quotePrivate,
+		// Of the triggers, only hook loses events.
+		CatchUp: f.hmacSecret != "" && len(f.commentOn) > 0,
 	}
 	for _, text := range f.watch {
 		pattern, err := regexp.Compile(text)

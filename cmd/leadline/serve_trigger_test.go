@@ -171,7 +171,7 @@ func TestServeWatchesALongJob(t *testing.T) {
 
 func TestServeLetsNoArtifactSteerAComment(t *testing.T) {
 	p := withProw(t)
-	victim := p.fail(prowRun{"other-job", 9, 8})
+	victim := p.hide(p.fail(prowRun{"other-job", 9, 8}))
 	failing := githubtest.Pull{SHA: victim.sha(), Statuses: []githubtest.Status{{State: "failure", TargetURL: p.page(victim)}}}
 	for _, name := range []string{"kubernetes/kops#8", "kubernetes/website#7", "sibling/kops#7"} {
 		p.github.SetPull(name, failing)

@@ -34,7 +34,7 @@ spec:
         - --github-token-path=/etc/github/token
         - --github-endpoint=http://ghproxy
         - --github-endpoint=https://api.github.com
-        # Set these four for your Prow.
+        # Set these four for your Prow. The presubmits of --comment-on are caught up without --watch.
         - --bucket=my-prow-bucket
         - --deck-url=https://prow.example.com
         - --comment-on=my-org/my-repo

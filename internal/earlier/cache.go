@@ -41,9 +41,9 @@ func (c *Cache) Load(_ context.Context, location string) (*report.Report, error)
 }
 
 // Save keeps a run's report.
-func (c *Cache) Save(_ context.Context, r *report.Report) error {
+func (c *Cache) Save(_ context.Context, r *report.Report) (*report.Report, error) {
 	_ = writeEntry(c.path("report", r.Run.Location), r)
-	return nil
+	return r, nil
 }
 
 // LoadErrors returns the errors of a run's log.

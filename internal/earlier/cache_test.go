@@ -25,7 +25,7 @@ func TestCacheMisses(t *testing.T) {
 			}
 			return got
 		}
-		if err := earlier.OpenCache(dir, "").Save(t.Context(), saved); err != nil || load() == nil {
+		if _, err := earlier.OpenCache(dir, "").Save(t.Context(), saved); err != nil || load() == nil {
 			t.Fatalf("the report was not kept: %v", err)
 		}
 		entries, err := filepath.Glob(filepath.Join(dir, "*"))
@@ -39,7 +39,7 @@ func TestCacheMisses(t *testing.T) {
 }
 
 func TestUnwritableCacheIsNoError(t *testing.T) {
-	if err := earlier.OpenCache(filepath.Join(os.DevNull, "cache"), "").Save(t.Context(), &report.Report{}); err != nil {
+	if _, err := earlier.OpenCache(filepath.Join(os.DevNull, "cache"), "").Save(t.Context(), &report.Report{}); err != nil {
 		t.Error(err)
 	}
 }

@@ -37,8 +37,9 @@ type Store interface {
 	// Load returns the report of the run at a fetch.Run's Location. It is nil
 	// if there is none, or only one made with another Analyzer.Fingerprint.
 	Load(ctx context.Context, location string) (*report.Report, error)
-	// Save keeps a whole, stamped report that is not Incomplete and has no History.
-	Save(ctx context.Context, r *report.Report) error
+	// Save keeps a whole, stamped report that is not Incomplete and has no History. It returns the report
+	// that stands, which is an older one if that was made from files that have since expired.
+	Save(ctx context.Context, r *report.Report) (*report.Report, error)
 }
 
 // Reader reads earlier runs. It is safe for concurrent use.
@@ -75,7 +76,7 @@ func (r *Reader) Report(ctx context.Context, run *fetch.Run) (*report.Report, er
 	if err != nil {
 		return nil, err
 	}
-	return made, r.save(ctx, made)
+	return r.save(ctx, made)
 }
 
 // readAll keeps the order of refs. A run that cannot be read is marked so, but if storage fails for all, that is an error.
@@ -159,7 +160,10 @@ func (r *Reader) read(ctx context.Context, ref fetch.Ref, analyses *semaphore.We
 	if made, result.Err = r.analyze(ctx, run); made == nil {
 		return result, nil
 	}
-	return history.Earlier{Run: made.Run, Failures: made.Failures}, r.save(ctx, made)
+	if made, err = r.save(ctx, made); err != nil {
+		return result, err
+	}
+	return history.Earlier{Run: made.Run, Failures: made.Failures}, nil
 }
 
 // analyze turns a panic into an error: on these goroutines no caller could catch it, and one odd run would end a server.
@@ -187,9 +191,9 @@ func (r *Reader) load(ctx context.Context, run *fetch.Run) (*report.Report, erro
 	return stored, nil
 }
 
-func (r *Reader) save(ctx context.Context, made *report.Report) error {
+func (r *Reader) save(ctx context.Context, made *report.Report) (*report.Report, error) {
 	if r.Store == nil || !isSettled(made) {
-		return nil
+		return made, nil
 	}
 	return r.Store.Save(ctx, made)
 }

@@ -18,6 +18,7 @@ type Metrics struct {
 	Abandoned       *prometheus.CounterVec
 	AnalysisSeconds prometheus.Histogram
 	Reports         *prometheus.CounterVec
+	Outdated        *prometheus.GaugeVec
 	Comments        *prometheus.CounterVec
 	GitHubErrors    prometheus.Counter
 	StorageErrors   prometheus.Counter
@@ -50,6 +51,10 @@ func New() *Metrics {
 		AnalysisSeconds: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "analysis_seconds", Help: "Time to read and analyse a run.", Buckets: prometheus.ExponentialBuckets(0.025, 2.5, 11),
 		}),
+		// A vector without labels is absent until it is set, where a gauge would say zero before the first count.
+		Outdated: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "outdated_reports", Help: "Stored reports that wait to be made again, at the last count.",
+		}, nil),
 		Reports:       counters("reports_total", "Reports made, by category.", "category"),
 		Comments:      counters("comments_total", "Updates of a pull request's comment, by outcome.", "outcome"),
 		GitHubErrors:  counter("github_errors_total", "Tasks that GitHub failed or limited."),

@@ -21,6 +21,10 @@ func (m *Maker) AddHistory(ctx context.Context, ref fetch.Ref, n int) error {
 	if err != nil || !NeedsHistory(r) {
 		return err
 	}
+	// A kept report's signature may be of another version than those that it would be compared with.
+	if stored, err := m.Store.Load(ctx, r.Run.Location); err != nil || stored.Kept {
+		return err
+	}
 	err = m.guard(ctx, ref.String(), func(ctx context.Context) error {
 		run, err := m.Runs.Locate(ctx, ref)
 		if err == nil {
@@ -33,7 +37,7 @@ func (m *Maker) AddHistory(ctx context.Context, ref fetch.Ref, n int) error {
 	if err != nil {
 		return err
 	}
-	return m.Store.SaveHistory(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()})
+	return m.Store.SaveHistory(ctx, store.Stored{Report: r, Fingerprint: m.Fingerprint()})
 }
 
 func (m *Maker) earlier() *earlier.Reader {
@@ -56,6 +60,10 @@ func (c currentReports) Load(ctx context.Context, location string) (*report.Repo
 	return nil, err
 }
 
-func (c currentReports) Save(ctx context.Context, r *report.Report) error {
-	return c.maker.save(ctx, r)
+func (c currentReports) Save(ctx context.Context, r *report.Report) (*report.Report, error) {
+	run, err := c.maker.locate(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return c.maker.save(ctx, run, r)
 }

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/earlier"
@@ -65,13 +64,13 @@ func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, erro
 	return m.renew(ctx, ref, stored)
 }
 
-// fingerprint covers all that a report depends on besides its run. Its links lead to Deck.
-func (m *Maker) fingerprint() string {
+// Fingerprint covers all that a report depends on besides its run. Its links lead to Deck.
+func (m *Maker) Fingerprint() string {
 	return m.Release + " " + m.Analyzer.Fingerprint() + " " + m.Runs.DeckURL()
 }
 
 func (m *Maker) current(stored store.Stored) bool {
-	return stored.Report != nil && stored.Fingerprint == m.fingerprint() && stored.Report.Run.Final()
+	return stored.Report != nil && stored.Fingerprint == m.Fingerprint() && stored.Report.Run.Final()
 }
 
 // lookUp finds a stored report, current or not, without asking storage or Deck.
@@ -109,6 +108,15 @@ func (m *Maker) find(ctx context.Context, ref fetch.Ref) (fetch.Ref, error) {
 	return allowed[0], nil
 }
 
+// locate gives a report's run, with no request.
+func (m *Maker) locate(ctx context.Context, r *report.Report) (*fetch.Run, error) {
+	ref, err := fetch.ParseRef(r.Run.Location)
+	if err != nil {
+		return nil, err
+	}
+	return m.Runs.Locate(ctx, ref)
+}
+
 // renew reads the run from storage. An outdated report stands where the run's files have expired.
 func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored) (*report.Report, error) {
 	// A revived pod leaves its UUID's first run unfinished for good, so Deck is asked where that went.
@@ -125,7 +133,7 @@ func (m *Maker) renew(ctx context.Context, ref fetch.Ref, outdated store.Stored)
 	case outdated.Report != nil && ref.UUID != "":
 		return m.renew(ctx, fetch.Ref{}, outdated)
 	case outdated.Report != nil && errors.Is(err, fetch.ErrNotFound):
-		return outdated.Report, nil
+		return m.keep(ctx, outdated)
 	default:
 		m.CountFault(err)
 		return nil, err
@@ -162,7 +170,7 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 	}
 	took := time.Since(start)
 	run.Stamp(&r.Run)
-	if err := m.save(m.Lifetime, r); err != nil {
+	if r, err = m.save(m.Lifetime, run, r); err != nil {
 		return nil, err
 	}
 	m.Metrics.AnalysisSeconds.Observe(took.Seconds())
@@ -174,14 +182,13 @@ func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
 // The analyzer cannot tell, having no clock.
 func mayChange(r *report.Report) bool {
 	age := time.Since(r.Run.Finished)
-	lacksLog := slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
 	switch r.Run.Result {
 	case report.ResultAborted:
 		// An interrupted pod uploads at once, and again when its test has exited.
 		return age < earlier.UploadGrace
 	case report.ResultFailure:
 		// The log is uploaded alongside finished.json, which may win. With no diagnosis, looking again loses nothing.
-		return lacksLog && (age < uploadLag || r.Category == report.Unknown)
+		return !hasLog(r) && (age < uploadLag || r.Category == report.Unknown)
 	case report.ResultError:
 		// There may never be a log, but Prow's own account of the pod can trail finished.json.
 		return r.Run.Description == "" && age < uploadLag
@@ -190,13 +197,36 @@ func mayChange(r *report.Report) bool {
 	}
 }
 
-func (m *Maker) save(ctx context.Context, r *report.Report) error {
+// save is the one way into the store. It returns the report that stands: r, unless that is poorer than the stored one.
+func (m *Maker) save(ctx context.Context, run *fetch.Run, r *report.Report) (*report.Report, error) {
+	stored, err := m.Store.Load(ctx, run.Location)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	if stored.Report != nil {
+		switch isPoorer, err := poorer(ctx, run, r, stored.Report); {
+		case err != nil:
+			m.CountFault(err)
+			return nil, err
+		case isPoorer:
+			return m.keep(ctx, stored)
+		}
+	}
 	r.Run.Incomplete = r.Run.Incomplete || mayChange(r)
-	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.fingerprint()}); err != nil {
-		return err
+	if err := m.Store.Save(ctx, store.Stored{Report: r, Fingerprint: m.Fingerprint()}); err != nil {
+		return nil, err
 	}
 	m.Metrics.Reports.WithLabelValues(string(r.Category)).Inc()
-	return nil
+	return r, nil
+}
+
+// keep lets a stored report stand, so that this analyzer does not look for its files again.
+func (m *Maker) keep(ctx context.Context, stored store.Stored) (*report.Report, error) {
+	if stored.Fingerprint == m.Fingerprint() {
+		return stored.Report, nil
+	}
+	m.Log.Info("kept a report whose files have expired", "run", stored.Report.Run.Location)
+	return stored.Report, m.Store.Keep(ctx, stored, m.Fingerprint())
 }
 
 // guard bounds the reading of a run in time, and keeps a panic to that run.

@@ -65,13 +65,25 @@ func (q *Queries) Report(ctx context.Context, reference string) (*report.Report,
 			return q.maker.renew(ctx, ref, stored)
 		})
 		if err != nil {
-			return nil, err
+			return q.standIn(ctx, stored, err)
 		}
+	}
+	if stored.Kept {
+		return r, nil
 	}
 	if err := q.history.RequestHistory(ctx, r); err != nil {
 		q.maker.Log.Warn("history was not requested", "run", r.Run.Location, "error", err)
 	}
 	return r, nil
+}
+
+// standIn answers with a finished run's outdated report when no new one can be made for now.
+func (q *Queries) standIn(ctx context.Context, outdated store.Stored, err error) (*report.Report, error) {
+	if outdated.Report == nil || !outdated.Report.Run.Final() || errors.Is(err, ErrPending) || ctx.Err() != nil {
+		return nil, err
+	}
+	q.maker.Log.Warn("an outdated report stands for now", "run", outdated.Report.Run.Location, "error", err)
+	return outdated.Report, nil
 }
 
 // JobHistory reads a job's latest runs from the bucket, passes included, as `leadline history` does.

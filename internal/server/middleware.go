@@ -27,7 +27,7 @@ const (
 func (s *Server) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		result := httpsnoop.CaptureMetrics(http.MaxBytesHandler(next, MaxBodyBytes), w, r)
+		result := httpsnoop.CaptureMetrics(next, w, r)
 		s.Metrics.Requests.WithLabelValues(strconv.Itoa(result.Code)).Inc()
 		level := slog.LevelInfo
 		if slices.Contains([]string{"/healthz", "/readyz", "/metrics"}, r.URL.Path) {

@@ -104,7 +104,7 @@ func (s *Server) router() *mux.Router {
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
 	defer cancel()
-	if err := s.Store.Ping(ctx); err != nil {
+	if err := s.Store.Probe(ctx); err != nil {
 		s.fail(w, r, err)
 		return
 	}
@@ -127,7 +127,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, handler http.
 		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- (&arrivals{Listener: listener}).serve(server) }()
 	select {
 	case err := <-failed:
 		return err

@@ -98,12 +98,20 @@ func (p period) restrict(where *conditions) {
 	where.add("day <", p.first+p.length)
 }
 
-type causeKey struct{ signature, scope string }
+type causeKey struct {
+	signature, scope string
+	// former takes in the runs that had the signature.
+	former bool
+}
 
 func (s *Store) withCause(k causeKey, job string) *conditions {
 	where := s.listed()
-	where.add("signature =", k.signature)
-	where.add("scope =", k.scope)
+	if k.former {
+		where.hasOrHad(k.signature)
+	} else {
+		where.add("signature =", k.signature)
+		where.add("scope =", k.scope)
+	}
 	where.equalIfSet("job", job)
 	return where
 }
@@ -127,7 +135,7 @@ func (s *Store) Job(ctx context.Context, job string, now time.Time) (JobOverview
 }
 
 // Signature follows one root cause, in one job or, if job is empty, in all.
-// It returns ErrNotFound if no stored run has it, and ErrGeneric if it needs a job.
+// It returns ErrNotFound if no stored run has or had it, and ErrGeneric if it needs a job.
 func (s *Store) Signature(ctx context.Context, signature, job string, now time.Time) (SignatureOverview, error) {
 	recent, err := s.Runs(ctx, RunFilter{Signature: signature, Job: job})
 	if err != nil {
@@ -136,8 +144,15 @@ func (s *Store) Signature(ctx context.Context, signature, job string, now time.T
 	if signature == "" || len(recent.Runs) == 0 {
 		return SignatureOverview{}, ErrNotFound
 	}
-	key := causeKey{signature: recent.Runs[0].Signature}
-	if recent.Runs[0].Generic {
+	former, err := s.former(ctx, signature)
+	if err != nil {
+		return SignatureOverview{}, err
+	}
+	key, signatureKey, generic := causeKey{signature: text(signature)}, recent.Runs[0].SignatureKey, recent.Runs[0].Generic
+	if former != nil {
+		key.former, signatureKey, generic = true, former.key, former.generic
+	}
+	if generic {
 		if job == "" {
 			return SignatureOverview{}, ErrGeneric
 		}
@@ -145,6 +160,7 @@ func (s *Store) Signature(ctx context.Context, signature, job string, now time.T
 	}
 	p := lastDays(now, DetailDays, job)
 	cause, err := s.cause(ctx, key, p)
+	cause.Signature, cause.SignatureKey, cause.Generic = key.signature, signatureKey, generic
 	return SignatureOverview{Days: p.days(), Cause: cause, Recent: recent}, err
 }
 

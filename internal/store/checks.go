@@ -10,7 +10,7 @@ import (
 	"github.com/leadline-ci/leadline/github"
 )
 
-// State is how far a run has come. It only ever rises, so events may repeat and arrive in any order.
+// State is how far a run has come. An event only ever raises it, so events may repeat and arrive in any order.
 // The numbers are stored.
 type State int
 
@@ -70,6 +70,26 @@ func (tx Tx) Excuse(ctx context.Context, pr github.PullRequest, sha, statusConte
 	return err
 }
 
+// Reopen makes a passed check a failed one, as when its override was cancelled, and reports whether it was passed.
+// Only GitHub's present answer can tell: an event may be an old one.
+func (tx Tx) Reopen(ctx context.Context, check Check) (bool, error) {
+	pr := check.Pull
+	return changedRows(tx.ExecContext(ctx, `UPDATE checks SET state = $5`+onePull+` AND location = $4 AND state = $6`,
+		pr.Org, pr.Repo, pr.Number, text(check.Location), int(Failed), int(Passed)))
+}
+
+// Checks is as Store.Checks.
+func (tx Tx) Checks(ctx context.Context, pr github.PullRequest, sha string) ([]Check, error) {
+	return checksOf(ctx, tx, pr, sha)
+}
+
+// Decided reports whether the result of the run at location is known to a pull request.
+func (s *Store) Decided(ctx context.Context, location string) (decided bool, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM checks WHERE location = $1 AND state <> $2)`,
+		text(location), int(Undecided)).Scan(&decided)
+	return decided, unavailable(err)
+}
+
 // GiveUp moves the failed checks of a run to GivenUp.
 func (s *Store) GiveUp(ctx context.Context, location string) error {
 	return s.exec(ctx, `UPDATE checks SET state = $3 WHERE location = $1 AND state = $2`, text(location), int(Failed), int(GivenUp))
@@ -96,15 +116,18 @@ func (s *Store) EverFailed(ctx context.Context, pr github.PullRequest) (failed b
 
 // PullsFailedBy returns the pull requests on which the run at location is known to have failed.
 func (s *Store) PullsFailedBy(ctx context.Context, location string) ([]github.PullRequest, error) {
-	return collect(ctx, s.reader, scanPull, selectFailedPulls+`location = $3`, int(Failed), int(GivenUp), text(location))
+	return collect(ctx, s.reader, scanPull, `SELECT org, repo, number FROM checks WHERE location = $1 AND state IN ($2, $3)`,
+		text(location), int(Failed), int(GivenUp))
 }
 
-// PullsFailedIn returns the pull requests on which a commit is known to have failed in a context.
-func (s *Store) PullsFailedIn(ctx context.Context, sha, statusContext string) ([]github.PullRequest, error) {
-	return collect(ctx, s.reader, scanPull, selectFailedPulls+`sha = $3 AND context = $4`, int(Failed), int(GivenUp), text(sha), text(statusContext))
+// PullsAt returns the pull requests that ever failed and have a check on a commit: in one context or, with none, in any.
+func (s *Store) PullsAt(ctx context.Context, sha, statusContext string) ([]github.PullRequest, error) {
+	var where conditions
+	where.add("sha =", text(sha))
+	where.equalIfSet("context", statusContext)
+	return collect(ctx, s.reader, scanPull,
+		`SELECT DISTINCT org, repo, number FROM checks JOIN pulls USING (org, repo, number) `+where.String()+` AND ever_failed`, where.args...)
 }
-
-const selectFailedPulls = `SELECT DISTINCT org, repo, number FROM checks WHERE state IN ($1, $2) AND `
 
 func scanPull(rows *sql.Rows, pr *github.PullRequest) error {
 	return rows.Scan(&pr.Org, &pr.Repo, &pr.Number)

@@ -14,9 +14,12 @@ type conditions struct {
 }
 
 // add appends a test such as "day >=", with the value on its right.
-func (c *conditions) add(test string, value any) {
+func (c *conditions) add(test string, value any) { c.addAt(test+" ?", value) }
+
+// addAt appends a test that has the value at each of its question marks.
+func (c *conditions) addAt(test string, value any) {
 	c.args = append(c.args, value)
-	c.terms = append(c.terms, fmt.Sprintf("%s $%d", test, len(c.args)))
+	c.terms = append(c.terms, strings.ReplaceAll(test, "?", fmt.Sprintf("$%d", len(c.args))))
 }
 
 func (c *conditions) equalIfSet(column, value string) {

@@ -61,7 +61,9 @@ func (s *Store) openSQLite(ctx context.Context, path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	// Without _txlock, a transaction that reads before it writes fails as soon as it meets another.
-	s.writer, err = s.sqlitePool(path, 1, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_txlock=immediate")
+	// An acknowledged event must outlast a power cut, so each commit is flushed; on macOS that takes fullfsync too.
+	s.writer, err = s.sqlitePool(path, 1,
+		"_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_txlock=immediate")
 	if err != nil {
 		return err
 	}

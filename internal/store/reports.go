@@ -16,10 +16,12 @@ import (
 // schema 1. A release that writes another must still decode the earlier ones.
 const format = 1
 
-// Stored is a report, with the fingerprint of the analyzer that made it.
+// Stored is a report, with the fingerprint of the analyzer that made or kept it.
 type Stored struct {
 	Report      *report.Report
 	Fingerprint string
+	// Kept means that an earlier analyzer made it, from files that are gone. Only Keep sets it.
+	Kept bool
 }
 
 // Save stores a report under its run's location, in place of any earlier one. The exception
@@ -35,7 +37,7 @@ func (s *Store) Save(ctx context.Context, stored Stored) error {
 		}
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO reports (location, format, fingerprint, body) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (location) DO UPDATE SET format = $2, fingerprint = $3, body = $4`,
+			ON CONFLICT (location) DO UPDATE SET format = $2, fingerprint = $3, body = $4, kept = FALSE`,
 			text(stored.Report.Run.Location), format, stored.Fingerprint, string(body))
 		return err
 	})
@@ -61,12 +63,18 @@ func (tx Tx) saveRun(ctx context.Context, stored Stored, now time.Time) (saved b
 	if run.Final() {
 		settledBy = stored.Fingerprint
 	}
+	if err := tx.retireSignature(ctx, run.Location, root.Signature, stored.Fingerprint); err != nil {
+		return false, err
+	}
+	// Analysing a run again neither makes it recent, where it has no time of its own, nor puts off its deletion.
 	return changedRows(tx.ExecContext(ctx, `
 		INSERT INTO runs (location, job, build_id, uuid, pull, result, category, summary,
 			signature, signature_key, scope, ran_at, day, analyzed_at, settled_by)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 		ON CONFLICT (location) DO UPDATE SET uuid = $4, pull = $5, result = $6, category = $7, summary = $8,
-			signature = $9, signature_key = $10, scope = $11, ran_at = $12, day = $13, analyzed_at = $14, settled_by = $15
+			signature = $9, signature_key = $10, scope = $11, settled_by = $15, renew_tries = 0, renew_after = 0,
+			ran_at = CASE WHEN excluded.ran_at < excluded.analyzed_at THEN excluded.ran_at ELSE runs.ran_at END,
+			day = CASE WHEN excluded.ran_at < excluded.analyzed_at THEN excluded.day ELSE runs.day END
 		WHERE runs.settled_by <> $16`,
 		text(run.Location), text(run.Job), text(run.BuildID), text(run.UUID), pull, text(run.Result), text(r.Category),
 		text(r.Summary), text(root.Signature), text(root.SignatureKey), text(scope), ranAt, ranAt/secondsPerDay, now.Unix(),
@@ -98,8 +106,8 @@ func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 		version int
 		body    []byte
 	)
-	err := s.reader.QueryRowContext(ctx, `SELECT format, fingerprint, body FROM reports WHERE location = $1`,
-		text(location)).Scan(&version, &stored.Fingerprint, &body)
+	err := s.reader.QueryRowContext(ctx, `SELECT format, fingerprint, kept, body FROM reports WHERE location = $1`,
+		text(location)).Scan(&version, &stored.Fingerprint, &stored.Kept, &body)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return Stored{}, ErrNotFound
@@ -118,11 +126,11 @@ func (s *Store) Load(ctx context.Context, location string) (Stored, error) {
 // pruneBatch keeps each deletion short, since on SQLite events wait behind it.
 const pruneBatch = 200
 
-// PruneReports deletes the reports that were made before a time, and counts them.
+// PruneReports deletes the reports that were first made before a time, and counts them.
 // One that a check still names is kept, or its job would drop out of the comment.
 func (s *Store) PruneReports(ctx context.Context, before time.Time) (total int64, err error) {
 	for {
-		// No run is analysed before it ran: the first test is there for its index.
+		// The first test is there for its index: a run is hardly ever analysed before it ran.
 		result, err := s.writer.ExecContext(ctx, `
 			DELETE FROM runs WHERE location IN (SELECT location FROM runs WHERE ran_at < $1 AND analyzed_at < $1
 				AND NOT EXISTS (SELECT 1 FROM checks WHERE checks.location = runs.location) LIMIT $2)`,

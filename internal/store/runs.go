@@ -46,8 +46,9 @@ const (
 
 // RunFilter chooses runs. An empty field matches all.
 type RunFilter struct {
-	Job       string
-	Category  report.Category
+	Job      string
+	Category report.Category
+	// Signature also matches the runs that had it in an earlier version of signatures.
 	Signature string
 	// Page counts from 1; zero also means the first.
 	Page int
@@ -67,7 +68,17 @@ func (s *Store) Runs(ctx context.Context, filter RunFilter) (RunPage, error) {
 	where := s.listed()
 	where.equalIfSet("job", filter.Job)
 	where.equalIfSet("category", string(filter.Category))
-	where.equalIfSet("signature", filter.Signature)
+	if filter.Signature != "" {
+		former, err := s.former(ctx, filter.Signature)
+		if err != nil {
+			return RunPage{}, err
+		}
+		if former != nil {
+			where.hasOrHad(filter.Signature)
+		} else {
+			where.add("signature =", text(filter.Signature))
+		}
+	}
 	order := fmt.Sprintf(" ORDER BY ran_at DESC, location DESC LIMIT %d OFFSET %d", PageSize+1, (page.Page-1)*PageSize)
 	runs, err := collect(ctx, s.reader, scanRun, selectRuns+where.String()+order, where.args...)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
+	"golang.org/x/sync/semaphore"
 )
 
 var (
@@ -37,16 +38,23 @@ type Store struct {
 	closers        []func() error
 	// folders, unless nil, hold the runs that are listed.
 	folders []string
+	// probes are the statements of Probe, which runs once at a time.
+	probes  []string
+	probing *semaphore.Weighted
 }
 
 // Open opens a postgres:// URL or the path of a SQLite file, and brings its schema up to date.
 func Open(ctx context.Context, database string) (*Store, error) {
 	s := &Store{shared: strings.HasPrefix(database, "postgres://") || strings.HasPrefix(database, "postgresql://")}
+	s.probing = semaphore.NewWeighted(1)
 	open := s.openSQLite
 	if s.shared {
 		open = s.openPostgres
 	}
 	if err := open(ctx, database); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	if err := s.prepareProbes(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -61,9 +69,6 @@ func (s *Store) Close() error {
 	s.closers = nil
 	return err
 }
-
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return unavailable(s.reader.PingContext(ctx)) }
 
 // Driver is the database as River uses it.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] { return s.driver }

@@ -269,3 +269,15 @@ func TestReplicasMayStartTogether(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// No test can cut the power, so this one reads the setting that SQLite documents as durable in WAL mode.
+func TestSQLiteFlushesEachCommit(t *testing.T) {
+	const full = 2
+	var synchronous int
+	err := storetest.Open(t, storetest.SQLite(t)).Update(t.Context(), func(tx store.Tx) error {
+		return tx.QueryRowContext(t.Context(), "PRAGMA synchronous").Scan(&synchronous)
+	})
+	if err != nil || synchronous != full {
+		t.Errorf("synchronous is %d, %v", synchronous, err)
+	}
+}

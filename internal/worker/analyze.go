@@ -52,10 +52,8 @@ func (w *Worker) announce(ctx context.Context, location string, further ...river
 		return err
 	}
 	return w.Store.Update(ctx, func(tx store.Tx) error {
-		for _, pr := range pulls {
-			if err := w.revise(ctx, tx, pr); err != nil {
-				return err
-			}
+		if err := w.revise(ctx, tx, pulls...); err != nil {
+			return err
 		}
 		return w.enqueue(ctx, tx, further...)
 	})

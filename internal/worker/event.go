@@ -33,7 +33,7 @@ type StatusEvent struct {
 func (w *Worker) AcceptStatus(ctx context.Context, event StatusEvent) error {
 	check, err := w.checkOf(event)
 	if err != nil {
-		return w.acceptExcuse(ctx, event, err)
+		return w.acceptWithoutRun(ctx, event, err)
 	}
 	if !w.config.CommentOn.Allow(check.Pull) {
 		if check.State != store.Failed {
@@ -41,57 +41,64 @@ func (w *Worker) AcceptStatus(ctx context.Context, event StatusEvent) error {
 		}
 		return w.accept(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, analyzeArgs{check.Location}) })
 	}
-	return w.accept(ctx, func(tx store.Tx) error {
+	// The first event for a head has its statuses read, for what happened while nobody listened. A failure's comment does so anyway.
+	at := head{check.Pull, check.SHA}
+	first := check.State != store.Failed && !w.heads.has(at)
+	err = w.accept(ctx, func(tx store.Tx) error {
 		news, err := tx.Record(ctx, check)
+		if err == nil && first {
+			err = w.enqueue(ctx, tx, refreshArgs{Pull: check.Pull})
+		}
 		if err != nil {
 			return err
 		}
 		return w.follow(ctx, tx, check, news)
 	})
+	if err == nil && first {
+		w.heads.add(at)
+	}
+	return err
 }
 
-// excuses reports whether a status that links to no run still ends the failures in its context,
-// as that of /skip, /override or a retired job does.
-func excuses(status github.Status) bool { return status.State == "success" && status.Context != "" }
-
-// acceptExcuse takes a status that links to no run, or returns why it is ignored. Such a status
-// cannot be put in order among the runs, so GitHub is asked whether it still stands.
-func (w *Worker) acceptExcuse(ctx context.Context, event StatusEvent, whyIgnored error) error {
-	if !excuses(event.Status) {
+// acceptWithoutRun takes a status that links to no run, or returns why it is ignored. Such a status
+// cannot be put in order among the runs, so it only has the comment revised, which asks GitHub what stands.
+func (w *Worker) acceptWithoutRun(ctx context.Context, event StatusEvent, whyIgnored error) error {
+	var within string
+	switch {
+	case excuses(event.Status):
+		within = event.Context
+	case !w.jobFails(event.Status):
 		return whyIgnored
 	}
-	pulls, err := w.Store.PullsFailedIn(ctx, event.SHA, event.Context)
+	pulls, err := w.Store.PullsAt(ctx, event.SHA, within)
 	if err != nil {
 		return err
 	}
 	if len(pulls) == 0 {
 		return whyIgnored
 	}
-	var tasks []river.JobArgs
-	for _, pr := range pulls {
-		tasks = append(tasks, refreshArgs{Pull: pr})
-	}
-	return w.accept(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, tasks...) })
+	return w.accept(ctx, func(tx store.Tx) error { return w.revise(ctx, tx, pulls...) })
 }
 
-// follow queues what a check calls for. A failed run is analysed even if it is no news to its pull request.
+// follow queues what a check calls for. A result that is no news still has the comment
+// revised: an override and its cancelling repeat a run's results, and only GitHub knows which came last.
 func (w *Worker) follow(ctx context.Context, tx store.Tx, check store.Check, news bool) error {
-	if check.State == store.Failed {
+	switch check.State {
+	case store.Undecided:
+		return nil
+	case store.Failed:
 		analysis, err := w.queue.InsertTx(ctx, tx.Tx, analyzeArgs{check.Location}, nil)
-		// A new analysis revises the comment when it ends. One in hand may be past that.
-		if err != nil || !analysis.UniqueSkippedAsDuplicate {
+		// A new analysis of a new failure revises the comment when it ends. One in hand may be past that.
+		if err != nil || (news && !analysis.UniqueSkippedAsDuplicate) {
 			return err
 		}
-	}
-	if !news || check.State == store.Undecided {
-		return nil
 	}
 	return w.revise(ctx, tx, check.Pull)
 }
 
 // checkOf reads a status. The check's Pull has no number unless the run is a presubmit of the status's repository.
 func (w *Worker) checkOf(event StatusEvent) (store.Check, error) {
-	if !strings.HasPrefix(event.TargetURL, w.Runs.DeckURL()+"/view/") {
+	if !w.linksToDeck(event.Status) {
 		return store.Check{}, ignored("the status does not link to a run on " + w.Runs.DeckURL())
 	}
 	ref, err := w.runRef(event.TargetURL)
@@ -105,8 +112,7 @@ func (w *Worker) checkOf(event StatusEvent) (store.Check, error) {
 	switch {
 	case event.State == "success":
 		check.State = store.Passed
-	// Crier reports an aborted run as a failure, and says so only in words.
-	case (event.State == "failure" || event.State == "error") && !strings.Contains(strings.ToLower(event.Description), "aborted"):
+	case fails(event.Status):
 		check.State = store.Failed
 	}
 	return check, nil

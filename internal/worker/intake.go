@@ -25,7 +25,12 @@ var ErrFull = fmt.Errorf("the queue is full: it holds %d tasks", MaxBacklog)
 // accept commits the work that an event asks for.
 func (w *Worker) accept(ctx context.Context, change func(store.Tx) error) error {
 	w.lastIntake.Store(new(time.Now()))
-	return w.addWork(ctx, change)
+	err := w.addWork(ctx, change)
+	if err != nil {
+		// The event may be lost.
+		w.heads.forget()
+	}
+	return err
 }
 
 // addWork commits new work, unless there is too much already.

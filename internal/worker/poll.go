@@ -40,17 +40,29 @@ func (pollArgs) InsertOpts() river.InsertOpts { return once(upkeepQueue) }
 func (w *Worker) poll(ctx context.Context, _ *river.Job[pollArgs]) error {
 	jobs, err := w.Runs.Jobs(ctx)
 	w.notePollError("", err)
+	w.pollJobs(ctx, slices.DeleteFunc(jobs, func(job fetch.Job) bool { return !w.watches(job) }), w.pollRun)
+	return nil
+}
+
+func (w *Worker) watches(job fetch.Job) bool {
+	return slices.ContainsFunc(w.config.Watch, func(pattern *regexp.Regexp) bool { return pattern.MatchString(job.Name()) })
+}
+
+// look examines a run that is not done, and closes its watch if it is now.
+type look func(context.Context, fetch.Job, store.WatchedRun) error
+
+func (w *Worker) pollJobs(ctx context.Context, jobs []fetch.Job, at look) {
 	var group errgroup.Group
 	group.SetLimit(jobsAtOnce)
 	for _, job := range jobs {
-		if slices.ContainsFunc(w.config.Watch, func(pattern *regexp.Regexp) bool { return pattern.MatchString(job.Name()) }) {
-			group.Go(func() error {
-				w.notePollError(job.Name(), w.pollJob(ctx, job))
-				return nil
-			})
-		}
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				w.notePollError(job.Name(), w.pollJob(ctx, job, at))
+			}
+			return nil
+		})
 	}
-	return group.Wait()
+	_ = group.Wait()
 }
 
 func (w *Worker) notePollError(job string, err error) {
@@ -60,7 +72,7 @@ func (w *Worker) notePollError(job string, err error) {
 	}
 }
 
-func (w *Worker) pollJob(ctx context.Context, job fetch.Job) error {
+func (w *Worker) pollJob(ctx context.Context, job fetch.Job, at look) error {
 	if err := w.discover(ctx, job); err != nil {
 		return err
 	}
@@ -68,7 +80,7 @@ func (w *Worker) pollJob(ctx context.Context, job fetch.Job) error {
 	for i, run := range runs {
 		switch {
 		case !run.Done:
-			err = errors.Join(err, w.pollRun(ctx, job, run))
+			err = errors.Join(err, at(ctx, job, run))
 		case i >= watchWindow:
 			err = errors.Join(err, w.Store.Unwatch(ctx, job.String(), run.BuildID))
 		}
@@ -113,8 +125,7 @@ func (w *Worker) pollRun(ctx context.Context, job fetch.Job, run store.WatchedRu
 	if err != nil && !errors.Is(err, fetch.ErrNotFound) && !errors.Is(err, fetch.ErrNotAllowed) {
 		return err
 	}
-	ended := slices.Contains([]report.Result{report.ResultSuccess, report.ResultAborted}, event.Result) || event.Result.Failed()
-	if !ended && time.Since(run.Seen) < maxRunAge {
+	if !ended(event.Result) && time.Since(run.Seen) < maxRunAge {
 		return nil
 	}
 	outcome := "accepted"
@@ -122,17 +133,25 @@ func (w *Worker) pollRun(ctx context.Context, job fetch.Job, run store.WatchedRu
 	if err != nil {
 		outcome = "ignored"
 	}
+	if err = w.closeWatch(ctx, job, run, tasks); err == nil {
+		w.Metrics.Events.WithLabelValues("watch", outcome).Inc()
+	}
+	return err
+}
+
+func ended(result report.Result) bool {
+	return result == report.ResultSuccess || result == report.ResultAborted || result.Failed()
+}
+
+// closeWatch commits that a run is done, together with the work that it asks for.
+func (w *Worker) closeWatch(ctx context.Context, job fetch.Job, run store.WatchedRun, tasks []river.JobArgs) error {
 	run.Done = true
-	err = w.addWork(ctx, func(tx store.Tx) error {
+	return w.addWork(ctx, func(tx store.Tx) error {
 		if err := tx.Watch(ctx, job.String(), run); err != nil {
 			return err
 		}
 		return w.enqueue(ctx, tx, tasks...)
 	})
-	if err == nil {
-		w.Metrics.Events.WithLabelValues("watch", outcome).Inc()
-	}
-	return err
 }
 
 func (w *Worker) readEvent(ctx context.Context, ref fetch.Ref) (RunEvent, error) {

@@ -1,15 +1,13 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
-	"strings"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 
-	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/github"
 	"github.com/leadline-ci/leadline/internal/store"
 )
@@ -24,11 +22,16 @@ type publishArgs struct {
 func (publishArgs) Kind() string                 { return "publish" }
 func (publishArgs) InsertOpts() river.InsertOpts { return once(publishQueue) }
 
-func (w *Worker) revise(ctx context.Context, tx store.Tx, pr github.PullRequest) error {
-	if err := tx.Revise(ctx, pr); err != nil {
-		return err
+func (w *Worker) revise(ctx context.Context, tx store.Tx, pulls ...github.PullRequest) error {
+	for _, pr := range pulls {
+		if err := tx.Revise(ctx, pr); err != nil {
+			return err
+		}
+		if err := w.enqueue(ctx, tx, publishArgs{pr}); err != nil {
+			return err
+		}
 	}
-	return w.enqueue(ctx, tx, publishArgs{pr})
+	return nil
 }
 
 func (w *Worker) publish(ctx context.Context, task *river.Job[publishArgs]) error {
@@ -57,28 +60,54 @@ func (w *Worker) updateComment(ctx context.Context, pr github.PullRequest) error
 	if wanted, err := w.mayComment(ctx, pr, true); err != nil || !wanted {
 		return err
 	}
-	head, open, err := w.config.GitHub.Head(ctx, pr)
-	if err != nil || !open {
+	pull, err := w.config.GitHub.Head(ctx, pr)
+	if err != nil || !pull.Open {
 		return err
 	}
-	if err := w.catchUp(ctx, pr, head); err != nil {
+	// The statuses tell of results whose events never came. The failures that are
+	// known need not wait for them, but the word that none is left must, and the task is tried again.
+	now, unread := w.readStanding(ctx, head{pr, pull.SHA})
+	if err := w.learn(ctx, now); err != nil {
 		return err
 	}
-	checks, err := w.Store.Checks(ctx, pr, head)
-	if err != nil {
-		return err
+	failures, known, err := w.failures(ctx, now.head)
+	if err != nil || !known || (unread != nil && len(failures) == 0) {
+		return cmp.Or(err, unread)
 	}
-	jobs, known, err := w.failedJobs(ctx, checks)
-	if err != nil || !known {
-		return err
-	}
-	outcome, err := w.config.GitHub.Publish(ctx, pr, github.Comment{SHA: head, Jobs: jobs, BuildLogLens: w.config.BuildLogLens})
+	jobs, unproven := w.disclose(ctx, failures, pull.Private)
+	outcome, err := w.config.GitHub.Publish(ctx, pr,
+		github.Comment{SHA: pull.SHA, Jobs: jobs, Unexplained: now.unexplained, BuildLogLens: w.config.BuildLogLens})
 	if err != nil {
 		return err
 	}
 	w.Metrics.Comments.WithLabelValues(string(outcome)).Inc()
 	w.Log.Info("comment", "pull", pr.String(), "outcome", outcome, "jobs", len(jobs))
-	return nil
+	return cmp.Or(unread, unproven, w.restoreHistory(ctx, failures, jobs))
+}
+
+// learn stores a standing, and has its new failures analysed.
+func (w *Worker) learn(ctx context.Context, now standing) error {
+	return w.Store.Update(ctx, func(tx store.Tx) error {
+		news, err := now.record(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return w.analyzeFailed(ctx, tx, news)
+	})
+}
+
+// restoreHistory asks for the history of a comment's reports that lack it, as those do that were made again.
+func (w *Worker) restoreHistory(ctx context.Context, failures []failure, shown []github.FailedJob) error {
+	var tasks []river.JobArgs
+	for i, f := range failures {
+		if shown[i].Report != nil && !f.Kept && w.wantsHistory(f.Report) {
+			tasks = append(tasks, historyArgs{Location: f.Location, Announce: true})
+		}
+	}
+	if len(tasks) == 0 {
+		return nil
+	}
+	return w.Store.Update(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, tasks...) })
 }
 
 // mayComment checks the list again, since it may have shrunk while a task waited.
@@ -88,38 +117,4 @@ func (w *Worker) mayComment(ctx context.Context, pr github.PullRequest, afterFai
 		return allowed, nil
 	}
 	return w.Store.EverFailed(ctx, pr)
-}
-
-// failedJobs gives each job whose latest verdict is a failure. A job that is
-// running again keeps its last verdict. With none, that is only known if a
-// job has passed and no failure is waiting for its report.
-func (w *Worker) failedJobs(ctx context.Context, checks []store.Check) (jobs []github.FailedJob, known bool, err error) {
-	decided := map[string]bool{}
-	waiting := false
-	for _, check := range checks {
-		if decided[check.Job] || check.State == store.Undecided {
-			continue
-		}
-		if check.State == store.Passed {
-			decided[check.Job] = true
-			continue
-		}
-		stored, err := w.Store.Load(ctx, check.Location)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return nil, false, err
-		}
-		switch r := stored.Report; {
-		case r != nil && r.Run.Result == report.ResultAborted:
-		case check.State == store.Failed && (r == nil || r.Run.Incomplete):
-			waiting = true
-		default:
-			decided[check.Job] = true
-			jobs = append(jobs, github.FailedJob{Name: check.Job, URL: w.pageOf(check), Report: r})
-		}
-	}
-	return jobs, len(jobs) > 0 || (len(decided) > 0 && !waiting), nil
-}
-
-func (w *Worker) pageOf(check store.Check) string {
-	return w.Runs.DeckURL() + "/view/gs/" + strings.TrimPrefix(check.Location, "gs://")
 }

@@ -90,6 +90,8 @@ func (w *Worker) takeOver(ctx context.Context, dead string) error {
 	orphans := slices.DeleteFunc(running.Jobs, func(task *rivertype.JobRow) bool {
 		return len(task.AttemptedBy) == 0 || task.AttemptedBy[len(task.AttemptedBy)-1] != dead
 	})
+	// Events that were on their way to it are lost.
+	w.heads.forget()
 	if len(orphans) > 0 {
 		w.Log.Warn("taking over the tasks of a process that died", "tasks", len(orphans))
 	}

@@ -1,5 +1,6 @@
 // Package worker does what an event asks for, through a queue in the database:
 // it analyses runs, adds their history, publishes comments and polls for finished runs.
+// Beside the queue it makes outdated reports again.
 //
 // Every task may run twice, as after a crash, and must then do no harm.
 package worker
@@ -32,7 +33,7 @@ const (
 )
 
 // workersByQueue bounds memory. Analysis has several so that one huge run leaves room for the rest.
-var workersByQueue = map[string]int{analyzeQueue: 4, publishQueue: 4, historyQueue: 1, upkeepQueue: 2}
+var workersByQueue = map[string]int{analyzeQueue: 4, publishQueue: 4, historyQueue: 1, upkeepQueue: 3}
 
 const (
 	// taskTimeout leaves an analysis time to end by its own limit.
@@ -54,6 +55,10 @@ type Config struct {
 	GitHub       *github.Client
 	CommentOn    github.Scopes
 	BuildLogLens int
+	// QuotePrivate lets a public pull request's comment quote a run that the public cannot read.
+	QuotePrivate bool
+	// CatchUp polls the presubmits of CommentOn, for a trigger that loses events.
+	CatchUp bool
 	// Watch matches the names of the jobs to poll, every WatchInterval.
 	Watch         []*regexp.Regexp
 	WatchInterval time.Duration
@@ -72,6 +77,7 @@ type Worker struct {
 	backlog atomic.Int64
 	// lastIntake is when an event last came, or nil.
 	lastIntake atomic.Pointer[time.Time]
+	heads      heads
 }
 
 // New returns a Worker that accepts events, and works on them once it is Run.
@@ -83,6 +89,7 @@ func New(config Config) (*Worker, error) {
 	register(w, workers, w.publish, nil)
 	register(w, workers, w.refresh, nil)
 	register(w, workers, w.poll, nil)
+	register(w, workers, w.catchUp, nil)
 	register(w, workers, w.prune, nil)
 	queues := map[string]river.QueueConfig{}
 	for name, count := range workersByQueue {
@@ -93,6 +100,9 @@ func New(config Config) (*Worker, error) {
 	periodic := []*river.PeriodicJob{every(pruneInterval, pruneArgs{})}
 	if len(config.Watch) > 0 {
 		periodic = append(periodic, every(config.WatchInterval, pollArgs{}))
+	}
+	if config.CatchUp {
+		periodic = append(periodic, every(catchUpInterval, catchUpArgs{}))
 	}
 	var err error
 	w.queue, err = river.NewClient(w.Store.Driver(), &river.Config{
@@ -114,6 +124,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err := w.queue.Start(ctx); err != nil {
 		return errUnlessStopped(ctx, err)
 	}
+	var renewing sync.WaitGroup
+	defer renewing.Wait()
+	renewing.Go(func() { w.keepRenewing(ctx) })
 	// The pulse outlasts ctx, or other replicas would take over what this one is finishing.
 	w.keepPulse(context.WithoutCancel(ctx), w.queue.Stopped())
 	return nil

@@ -64,7 +64,7 @@ func newWorker(t *testing.T, database string, retention time.Duration) (*Worker,
 	return w, hub
 }
 
-func failure(job string) StatusEvent {
+func failureOf(job string) StatusEvent {
 	return StatusEvent{Org: "org", Repo: "repo", SHA: "abc", Status: github.Status{State: "failure", TargetURL: deck + "/view/gs/ci/pr-logs/pull/7/" + job + "/1"}}
 }
 
@@ -99,9 +99,9 @@ func TestRunThatCannotBeReadIsListedAsSuch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, hub := newWorker(t, storetest.SQLite(t), 0)
-			check(t, w.AcceptStatus(t.Context(), failure(test.job)))
+			check(t, w.AcceptStatus(t.Context(), failureOf(test.job)))
 			execute(t, w, test.change)
-			check(t, w.AcceptStatus(t.Context(), failure("sound")))
+			check(t, w.AcceptStatus(t.Context(), failureOf("sound")))
 			runUntil(t, w, func() bool { return true })
 
 			if body := hub.Comments(pull)[0].Body; !strings.Contains(body, "could not read") || !strings.Contains(body, "Diagnosed.") {
@@ -117,7 +117,7 @@ func TestRunThatCannotBeReadIsListedAsSuch(t *testing.T) {
 func TestRetentionDeletesOldReports(t *testing.T) {
 	w, hub := newWorker(t, storetest.SQLite(t), time.Hour)
 	const location = "gs://ci/pr-logs/pull/7/sound/1"
-	check(t, w.Store.Save(t.Context(), store.Stored{Report: &report.Report{Run: report.Run{Location: location}}}))
+	check(t, w.Store.Save(t.Context(), store.Stored{Report: &report.Report{Run: report.Run{Location: location}}, Fingerprint: w.Fingerprint()}))
 	old := store.Check{Pull: github.NewPullRequest("org", "repo", 7), SHA: "abc", Job: "sound", BuildID: "1", Location: location, State: store.Failed}
 	check(t, w.Store.Update(t.Context(), func(tx store.Tx) error {
 		_, err := tx.Record(t.Context(), old)
@@ -126,14 +126,15 @@ func TestRetentionDeletesOldReports(t *testing.T) {
 	hub.AddComment(pull, githubtest.Login, github.Comment{Jobs: []github.FailedJob{{Name: "sound"}}}.Body())
 	execute(t, w, "UPDATE runs SET ran_at = 1, analyzed_at = 1; UPDATE pulls SET updated_at = 1")
 
-	pass := failure("sound")
+	pass := failureOf("sound")
 	pass.State, pass.TargetURL = "success", pass.TargetURL+"0"
+	sent := false
 	runUntil(t, w, func() bool {
-		if _, err := w.Store.Load(t.Context(), location); !errors.Is(err, store.ErrNotFound) {
-			return false
+		if _, err := w.Store.Load(t.Context(), location); errors.Is(err, store.ErrNotFound) && !sent {
+			check(t, w.AcceptStatus(t.Context(), pass))
+			sent = true
 		}
-		check(t, w.AcceptStatus(t.Context(), pass))
-		return true
+		return sent
 	})
 	if body := hub.Comments(pull)[0].Body; !strings.Contains(body, "No job") {
 		t.Errorf("a pass did not find the old comment:\n%s", body)
@@ -143,10 +144,10 @@ func TestRetentionDeletesOldReports(t *testing.T) {
 func TestFullQueueRefusesEvents(t *testing.T) {
 	w, _ := newWorker(t, storetest.SQLite(t), 0)
 	w.backlog.Store(MaxBacklog)
-	if err := w.AcceptStatus(t.Context(), failure("sound")); !errors.Is(err, ErrFull) {
+	if err := w.AcceptStatus(t.Context(), failureOf("sound")); !errors.Is(err, ErrFull) {
 		t.Errorf("got %v", err)
 	}
-	check(t, w.Measure(t.Context()), w.AcceptStatus(t.Context(), failure("sound")))
+	check(t, w.Measure(t.Context()), w.AcceptStatus(t.Context(), failureOf("sound")))
 }
 
 func TestQueriesLeaveTheQueueToEvents(t *testing.T) {

@@ -18,12 +18,14 @@ import (
 // Kind is one kind of database.
 type Kind struct {
 	Name string
+	// Driver is its name in database/sql, for tests that go behind the store's back.
+	Driver string
 	// New returns what store.Open takes, for an empty database that lasts as long as the test.
 	New func(testing.TB) string
 }
 
 // Kinds lists both.
-func Kinds() []Kind { return []Kind{{"sqlite", SQLite}, {"postgres", Postgres}} }
+func Kinds() []Kind { return []Kind{{"sqlite", "sqlite", SQLite}, {"postgres", "pgx", Postgres}} }
 
 // SQLite returns the path of a file that does not exist yet.
 func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "leadline.db") }

@@ -18,6 +18,8 @@ const (
 	Token    = "user-token"
 	Login    = "leadline-robot"
 	AppLogin = "leadline-app[bot]"
+	// TokenExpiry is when the App's installation token ends.
+	TokenExpiry = "2999-01-01T00:00:00Z"
 
 	installationToken = "installation-token"
 	// pageSize is below what clients ask for, so that few comments need paging.
@@ -36,16 +38,19 @@ type Comment struct {
 
 // Status is the status of a pull request's head in one context.
 type Status struct {
-	State     string `json:"state"`
-	Context   string `json:"context"`
-	TargetURL string `json:"target_url"`
+	State       string `json:"state"`
+	Context     string `json:"context"`
+	Description string `json:"description"`
+	TargetURL   string `json:"target_url"`
 }
 
 // Pull is a pull request.
 type Pull struct {
-	SHA      string
-	Closed   bool
-	Statuses []Status
+	SHA    string
+	Closed bool
+	// Locked refuses comments, and Private is said of the repository.
+	Locked, Private bool
+	Statuses        []Status
 }
 
 // Middleware answers a request itself, or passes it to next.
@@ -170,7 +175,7 @@ func (s *Server) routes() http.Handler {
 	handle("GET /app", func(c call) { c.answer(http.StatusOK, `{"slug":%q}`, strings.TrimSuffix(AppLogin, "[bot]")) }, app)
 	handle("GET "+repo+"/installation", func(c call) { c.answer(http.StatusOK, `{"id":7}`) }, app)
 	handle("POST /app/installations/7/access_tokens", func(c call) {
-		c.answer(http.StatusCreated, `{"token":%q,"expires_at":"2999-01-01T00:00:00Z"}`, installationToken)
+		c.answer(http.StatusCreated, `{"token":%q,"expires_at":%q}`, installationToken, TokenExpiry)
 	}, app)
 	handle("GET "+repo+"/pulls/{number}", s.getPull, Login, AppLogin)
 	handle("GET "+repo+"/commits/{sha}/status", s.getStatuses, Login, AppLogin)
@@ -187,7 +192,8 @@ func (s *Server) getPull(c call) {
 		c.notFound()
 		return
 	}
-	c.answer(http.StatusOK, `{"state":%q,"head":{"sha":%q}}`, map[bool]string{false: "open", true: "closed"}[pull.Closed], pull.SHA)
+	c.answer(http.StatusOK, `{"state":%q,"locked":%t,"head":{"sha":%q},"base":{"repo":{"private":%t}}}`,
+		map[bool]string{false: "open", true: "closed"}[pull.Closed], pull.Locked, pull.SHA, pull.Private)
 }
 
 func (s *Server) getStatuses(c call) {
@@ -220,6 +226,9 @@ func (s *Server) writeComment(c call) {
 	}
 	i := slices.IndexFunc(s.comments, func(comment Comment) bool { return strconv.FormatInt(comment.ID, 10) == c.PathValue("id") })
 	switch {
+	case s.pulls[c.pull()].Locked:
+		c.answer(http.StatusForbidden, `{"message":"Unable to create comment because issue is locked."}`)
+		return
 	case c.Method == http.MethodPost:
 		sent = s.add(c.pull(), c.login, sent.Body)
 	case i < 0:

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+)
+
+// A new version of signatures renames every cause. A run keeps the name that it had in each
+// earlier version, and is found by it, but is ranked only under its present one.
+
+// retireSignature keeps a run's signature if the one that another analyzer is about to store is of another version.
+// Within a version a change is a correction, and the run no longer belongs to the old cause.
+func (tx Tx) retireSignature(ctx context.Context, location, signature, fingerprint string) error {
+	version, _, _ := strings.Cut(signature, ":")
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO former_signatures (signature, location, signature_key, scope)
+		SELECT signature, location, signature_key, scope FROM runs JOIN reports USING (location)
+		WHERE location = $1 AND signature <> '' AND signature NOT LIKE $2 AND (kept OR fingerprint <> $3)
+		ON CONFLICT DO NOTHING`, text(location), text(version)+":%", fingerprint)
+	return err
+}
+
+// formerSignature describes a signature that some run has had.
+type formerSignature struct {
+	key     string
+	generic bool
+}
+
+// former is nil unless a run has had the signature.
+func (s *Store) former(ctx context.Context, signature string) (*formerSignature, error) {
+	found, err := collect(ctx, s.reader, func(rows *sql.Rows, f *formerSignature) error { return rows.Scan(&f.key, &f.generic) },
+		`SELECT signature_key, scope <> '' FROM former_signatures WHERE signature = $1 LIMIT 1`, text(signature))
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+// hasOrHad keeps the runs that have a signature or had it. It uses no index of causes, so it is for former signatures alone.
+func (c *conditions) hasOrHad(signature string) {
+	c.addAt(`location IN (SELECT location FROM runs WHERE signature = ? UNION SELECT location FROM former_signatures WHERE signature = ?)`, text(signature))
+}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+)
+
+// Outdated is a stored run that the present analyzer has not looked at.
+type Outdated struct {
+	Location string
+	// Tries counts the earlier claims, none of which ended in a report.
+	Tries int
+}
+
+// outdatedUnder starts the conditions for the listed runs whose report has another fingerprint.
+func (s *Store) outdatedUnder(fingerprint string) *conditions {
+	where := s.listed()
+	// The first test settles nearly every run without a look at its report.
+	where.addAt(`settled_by <> ? AND (SELECT fingerprint FROM reports WHERE reports.location = runs.location) <> ?`, fingerprint)
+	return where
+}
+
+// Outdated returns the newest runs that wait for the analyzer with a fingerprint, and are not claimed at a time.
+func (s *Store) Outdated(ctx context.Context, fingerprint string, now time.Time, limit int) ([]Outdated, error) {
+	where := s.outdatedUnder(fingerprint)
+	where.add("renew_after <=", now.Unix())
+	return collect(ctx, s.reader, func(rows *sql.Rows, run *Outdated) error { return rows.Scan(&run.Location, &run.Tries) },
+		fmt.Sprintf(`SELECT location, renew_tries FROM runs %s ORDER BY ran_at DESC, location DESC LIMIT %d`, where, limit), where.args...)
+}
+
+// CountOutdated counts the runs that wait for the analyzer with a fingerprint, claimed or not.
+func (s *Store) CountOutdated(ctx context.Context, fingerprint string) (count int, err error) {
+	where := s.outdatedUnder(fingerprint)
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM runs `+where.String(), where.args...).Scan(&count)
+	return count, unavailable(err)
+}
+
+// Claim takes a run out of Outdated until a time, or until Save or Keep. It is false if another replica was first.
+func (s *Store) Claim(ctx context.Context, run Outdated, fingerprint string, until time.Time) (bool, error) {
+	claimed, err := changedRows(s.writer.ExecContext(ctx, `
+		UPDATE runs SET renew_tries = renew_tries + 1, renew_after = $4 WHERE location = $1 AND renew_tries = $2 AND settled_by <> $3`,
+		run.Location, run.Tries, fingerprint, until.Unix()))
+	return claimed, unavailable(err)
+}
+
+// Keep records that the analyzer with a fingerprint leaves a stored report as it is.
+func (s *Store) Keep(ctx context.Context, stored Stored, fingerprint string) error {
+	location := text(stored.Report.Run.Location)
+	return s.Update(ctx, func(tx Tx) error {
+		// The run's row is locked first, as in Save.
+		if _, err := tx.ExecContext(ctx, `UPDATE runs SET renew_tries = 0, renew_after = 0 WHERE location = $1`, location); err != nil {
+			return err
+		}
+		kept, err := changedRows(tx.ExecContext(ctx, `UPDATE reports SET fingerprint = $3, kept = TRUE WHERE location = $1 AND fingerprint = $2`,
+			location, stored.Fingerprint, fingerprint))
+		if err != nil || !kept {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `UPDATE runs SET settled_by = $2 WHERE location = $1 AND settled_by <> ''`, location, fingerprint)
+		return err
+	})
+}
