@@ -83,7 +83,7 @@ func TestServeReadsTheStatusesAtAHeadsFirstEvent(t *testing.T) {
 			other := prowRun{"pull-unit", 2, 7}
 			s := p.serve("--history", "0")
 			p.stand(other)
-			s.send("pending", other)
+			s.send("success", prowRun{"pull-verify", 3, 7})
 			s.drain()
 			s.stop()
 
@@ -95,6 +95,19 @@ func TestServeReadsTheStatusesAtAHeadsFirstEvent(t *testing.T) {
 			wantText(t, p.comment(lost), []string{"1 job fails", "pull-build"}, nil)
 		})
 	}
+}
+
+func TestServeAsksAfterAJobThatWasRunningAtARestart(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, p *prow) {
+		s, r := p.serve("--history", "0"), prowRun{"pull-build", 1, 7}
+		s.post(r, "pending", "Job triggered.", p.page(r))
+		s.stop()
+
+		p.stand(p.hide(p.fail(r)), p.statusOf(r, "error"))
+		s = p.serve("--history", "0")
+		s.await("the comment", func() bool { return len(p.github.Comments(r.pullName())) > 0 })
+		wantText(t, p.comment(r), []string{"1 job fails"}, nil)
+	})
 }
 
 func TestServeAsksOnceAboutAHeadThatNeverFails(t *testing.T) {

@@ -129,6 +129,15 @@ func (s *Store) PullsAt(ctx context.Context, sha, statusContext string) ([]githu
 		`SELECT DISTINCT org, repo, number FROM checks JOIN pulls USING (org, repo, number) `+where.String()+` AND ever_failed`, where.args...)
 }
 
+// PullsAwaiting returns the pull requests, active since a time, on which some job's latest run has no result.
+func (s *Store) PullsAwaiting(ctx context.Context, since time.Time) ([]github.PullRequest, error) {
+	return collect(ctx, s.reader, scanPull, `
+		SELECT DISTINCT org, repo, number FROM pulls JOIN checks AS c USING (org, repo, number)
+		WHERE updated_at >= $1 AND state = $2 AND NOT EXISTS (
+			SELECT 1 FROM checks AS later WHERE (later.org, later.repo, later.number, later.job) = (c.org, c.repo, c.number, c.job)
+				AND (length(later.build_id), later.build_id) > (length(c.build_id), c.build_id))`, since.Unix(), int(Undecided))
+}
+
 func scanPull(rows *sql.Rows, pr *github.PullRequest) error {
 	return rows.Scan(&pr.Org, &pr.Repo, &pr.Number)
 }

@@ -10,11 +10,11 @@ import (
 // Outdated is a stored run that the present analyzer has not looked at.
 type Outdated struct {
 	Location string
-	// Tries counts the earlier claims, none of which ended in a report.
+	// Tries counts this analyzer's earlier claims, none of which ended in a report.
 	Tries int
 }
 
-// outdatedUnder starts the conditions for the listed runs whose report has another fingerprint.
+// outdatedUnder starts the conditions for the listed runs whose report has another fingerprint, which is their last argument.
 func (s *Store) outdatedUnder(fingerprint string) *conditions {
 	where := s.listed()
 	// The first test settles nearly every run without a look at its report.
@@ -25,9 +25,11 @@ func (s *Store) outdatedUnder(fingerprint string) *conditions {
 // Outdated returns the newest runs that wait for the analyzer with a fingerprint, and are not claimed at a time.
 func (s *Store) Outdated(ctx context.Context, fingerprint string, now time.Time, limit int) ([]Outdated, error) {
 	where := s.outdatedUnder(fingerprint)
-	where.add("renew_after <=", now.Unix())
+	mine := fmt.Sprintf("renew_by = $%d", len(where.args))
+	where.addAt("NOT ("+mine+" AND renew_after > ?)", now.Unix())
 	return collect(ctx, s.reader, func(rows *sql.Rows, run *Outdated) error { return rows.Scan(&run.Location, &run.Tries) },
-		fmt.Sprintf(`SELECT location, renew_tries FROM runs %s ORDER BY ran_at DESC, location DESC LIMIT %d`, where, limit), where.args...)
+		fmt.Sprintf(`SELECT location, CASE WHEN %s THEN renew_tries ELSE 0 END FROM runs %s ORDER BY ran_at DESC, location DESC LIMIT %d`,
+			mine, where, limit), where.args...)
 }
 
 // CountOutdated counts the runs that wait for the analyzer with a fingerprint, claimed or not.
@@ -40,7 +42,8 @@ func (s *Store) CountOutdated(ctx context.Context, fingerprint string) (count in
 // Claim takes a run out of Outdated until a time, or until Save or Keep. It is false if another replica was first.
 func (s *Store) Claim(ctx context.Context, run Outdated, fingerprint string, until time.Time) (bool, error) {
 	claimed, err := changedRows(s.writer.ExecContext(ctx, `
-		UPDATE runs SET renew_tries = renew_tries + 1, renew_after = $4 WHERE location = $1 AND renew_tries = $2 AND settled_by <> $3`,
+		UPDATE runs SET renew_by = $3, renew_tries = $2 + 1, renew_after = $4
+		WHERE location = $1 AND settled_by <> $3 AND (renew_by <> $3 OR renew_tries = $2)`,
 		run.Location, run.Tries, fingerprint, until.Unix()))
 	return claimed, unavailable(err)
 }
@@ -50,7 +53,7 @@ func (s *Store) Keep(ctx context.Context, stored Stored, fingerprint string) err
 	location := text(stored.Report.Run.Location)
 	return s.Update(ctx, func(tx Tx) error {
 		// The run's row is locked first, as in Save.
-		if _, err := tx.ExecContext(ctx, `UPDATE runs SET renew_tries = 0, renew_after = 0 WHERE location = $1`, location); err != nil {
+		if _, err := tx.ExecContext(ctx, `UPDATE runs SET renew_by = '' WHERE location = $1`, location); err != nil {
 			return err
 		}
 		kept, err := changedRows(tx.ExecContext(ctx, `UPDATE reports SET fingerprint = $3, kept = TRUE WHERE location = $1 AND fingerprint = $2`,

@@ -29,6 +29,7 @@ func TestOutdatedRunsComeNewestFirstAndOnce(t *testing.T) {
 			t.Fatal("want the first claim alone to hold")
 		}
 		wantOutdated("2", now, second, third)
+		wantOutdated("3", now, first, second, third)
 		wantOutdated("2", later, store.Outdated{Location: first.Location, Tries: 1}, second, third)
 
 		for _, run := range []store.Outdated{first, second} {

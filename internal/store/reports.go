@@ -72,7 +72,7 @@ func (tx Tx) saveRun(ctx context.Context, stored Stored, now time.Time) (saved b
 			signature, signature_key, scope, ran_at, day, analyzed_at, settled_by)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 		ON CONFLICT (location) DO UPDATE SET uuid = $4, pull = $5, result = $6, category = $7, summary = $8,
-			signature = $9, signature_key = $10, scope = $11, settled_by = $15, renew_tries = 0, renew_after = 0,
+			signature = $9, signature_key = $10, scope = $11, settled_by = $15, renew_by = '',
 			ran_at = CASE WHEN excluded.ran_at < excluded.analyzed_at THEN excluded.ran_at ELSE runs.ran_at END,
 			day = CASE WHEN excluded.ran_at < excluded.analyzed_at THEN excluded.day ELSE runs.day END
 		WHERE runs.settled_by <> $16`,

@@ -36,6 +36,23 @@ func (w *Worker) catchUp(ctx context.Context, _ *river.Job[catchUpArgs]) error {
 	return nil
 }
 
+// askAfterRunning has the statuses read of the jobs that were running when the service last heard of them.
+// One whose pod never started leaves no link for polling to find.
+func (w *Worker) askAfterRunning(ctx context.Context) error {
+	if !w.config.CatchUp {
+		return nil
+	}
+	pulls, err := w.Store.PullsAwaiting(ctx, time.Now().Add(-maxCatchUpAge))
+	if err != nil {
+		return err
+	}
+	var tasks []river.JobArgs
+	for _, pr := range pulls {
+		tasks = append(tasks, refreshArgs{Pull: pr})
+	}
+	return w.Store.Update(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, tasks...) })
+}
+
 // catchUpRun has a pull request's statuses read if one of its runs ended unheard of.
 func (w *Worker) catchUpRun(ctx context.Context, job fetch.Job, run store.WatchedRun) error {
 	tasks, settled, err := w.missed(ctx, fetch.Ref{Bucket: job.Bucket, Path: path.Join(job.Dir, run.BuildID)})

@@ -121,6 +121,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err := w.join(ctx); err != nil {
 		return errUnlessStopped(ctx, err)
 	}
+	if err := w.askAfterRunning(ctx); err != nil {
+		return errUnlessStopped(ctx, err)
+	}
 	if err := w.queue.Start(ctx); err != nil {
 		return errUnlessStopped(ctx, err)
 	}

@@ -3,7 +3,8 @@
 -- A kept report is an earlier analyzer's, which the one that fingerprint names left standing because the run's files are gone.
 ALTER TABLE reports ADD COLUMN kept BOOLEAN NOT NULL DEFAULT FALSE;
 
--- Tries at analysing the run again that have not succeeded, and the time before which there is no other.
+-- The fingerprint that has tried in vain to analyse the run again, how often, and the time before which it does not.
+ALTER TABLE runs ADD COLUMN renew_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN renew_tries INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN renew_after BIGINT NOT NULL DEFAULT 0;
 

@@ -83,11 +83,11 @@ func (s *Server) PutEncoded(bucket, name, content, encoding string) {
 // Delete removes the objects whose names have a prefix, as a bucket's lifecycle does.
 func (s *Server) Delete(t testing.TB, bucket, prefix string) {
 	t.Helper()
-	objects, _, err := s.fake.ListObjectsWithOptions(bucket, fakestorage.ListOptions{Prefix: prefix})
-	if err != nil || len(objects) == 0 {
+	listed, err := s.fake.ListObjectsWithOptionsPaginated(bucket, fakestorage.ListOptions{Prefix: prefix})
+	if err != nil || len(listed.Objects) == 0 {
 		t.Fatalf("nothing to delete at %s: %v", prefix, err)
 	}
-	for _, object := range objects {
+	for _, object := range listed.Objects {
 		if err := s.fake.Backend().DeleteObject(bucket, object.Name); err != nil {
 			t.Fatal(err)
 		}
