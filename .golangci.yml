@@ -41,11 +41,13 @@ linters:
             - {pkg: net/http, desc: the analysis knows no network}
             - {pkg: cloud.google.com, desc: the analysis knows no network}
             - {pkg: database/sql, desc: the analysis knows no database}
-        cause:
-          files: ["**/analyzer/internal/cause/*.go", "!$test"]
+        ranking:
+          files: ["**/analyzer/internal/rank/*.go", "**/analyzer/internal/classify/*.go", "**/analyzer/internal/candidate/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: github.com/leadline-ci/leadline/analyzer/internal/format, desc: ranking sees conditions and not formats}
+            - {pkg: github.com/leadline-ci/leadline/analyzer/internal/format, desc: a candidate is plain data and knows no format}
+            - {pkg: github.com/leadline-ci/leadline/analyzer/internal/fold, desc: a candidate is plain data and knows no log}
+            - {pkg: github.com/leadline-ci/leadline/analyzer/internal/gather, desc: gathering comes first and chooses nothing}
         report-only:
           files: ["**/lenses/*.go", "**/lenses/**/*.go", "**/fetch/*.go", "**/analyzer/history/*.go", "!$test"]
           list-mode: lax

@@ -8,8 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
-	"github.com/leadline-ci/leadline/analyzer/internal/cause"
-	"github.com/leadline-ci/leadline/analyzer/internal/explain"
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/prow"
 	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -18,7 +17,7 @@ import (
 
 // Version changes whenever the same input may give another report. Stored
 // reports of another version are made again.
-const Version = "1"
+const Version = "2"
 
 // BuildLog is the name of a run's main log.
 const BuildLog = "build-log.txt"
@@ -30,10 +29,19 @@ type Finder = artifact.Finder
 type Analyzer struct {
 	// Rules refine each diagnosis. Nil means none.
 	Rules *rules.Catalogue
+	// Why adds to each failure the candidates that lost.
+	Why bool
+	// vocabulary is nil but in the test that takes it away.
+	vocabulary *classify.Vocabulary
 }
 
 // Fingerprint identifies the analyzer and its rules, for keying stored reports.
-func (a *Analyzer) Fingerprint() string { return Version + "-" + a.Rules.Digest() }
+func (a *Analyzer) Fingerprint() string {
+	if a.Why {
+		return Version + "-why-" + a.Rules.Digest()
+	}
+	return Version + "-" + a.Rules.Digest()
+}
 
 // Analyze diagnoses the run whose folder is run. Files may be gzipped whatever
 // their name. A missing artifact is a fact to report; any other read error is
@@ -56,13 +64,7 @@ func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, erro
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	diagnosis := cause.Diagnose(found.input(a.Rules))
-	notes, err := explain.Follow(ctx, run, diagnosis.Leads(explain.MaxLeads), cause.Judge{Rules: a.Rules})
-	if err != nil {
-		return nil, err
-	}
-	found.sideNotes = notes
-	return found.report(diagnosis), nil
+	return a.diagnose(ctx, run, &found)
 }
 
 // AnalyzeFile diagnoses one file, a log or JUnit XML, on its own.
@@ -71,13 +73,7 @@ func (a *Analyzer) AnalyzeFile(ctx context.Context, folder fs.FS, name string) (
 	if err != nil {
 		return nil, err
 	}
-	found := reading{prow: prow.Parse(prow.Files{}), main: main}
-	diagnosis := cause.Diagnose(found.input(a.Rules))
-	// With nothing beside the file, following a lead only names what would tell more.
-	if _, err := explain.Follow(ctx, nothing{}, diagnosis.Leads(explain.MaxLeads), cause.Judge{}); err != nil {
-		return nil, err
-	}
-	return found.report(diagnosis), nil
+	return a.diagnose(ctx, nothing{}, &reading{prow: prow.Parse(prow.Files{}), main: main})
 }
 
 // nothing is an empty file system.

@@ -65,11 +65,11 @@ func TestSuiteNodesAreToldFromSpecsByName(t *testing.T) {
 	for name, want := range map[string]struct{ test, opening string }{
 		"BeforeSuite":                     {"[BeforeSuite]", "The suite's set-up failed"},
 		"[SynchronizedBeforeSuite]":       {"[SynchronizedBeforeSuite]", "The suite's set-up failed"},
-		"[It] runs the Conformance Suite": {"runs the Conformance Suite", "A test failed"},
+		"[It] runs the Conformance Suite": {"runs the Conformance Suite", "Failed: runs the"},
 	} {
 		rep := runtest.Analyze(t, runtest.Files{junitArtifact: `<testsuite><testcase name="` + name + `"><failure>api error WidgetLimitExceeded: No more.</failure></testcase></testsuite>`})
-		if !strings.HasPrefix(rep.Summary, want.opening) || !slices.Equal(rep.Failures[0].Tests, []string{want.test}) {
-			t.Errorf("%s: got %q and %q", name, rep.Summary, rep.Failures[0].Tests)
+		if !strings.HasPrefix(rep.Failures[0].Symptom, want.opening) || !slices.Equal(rep.Failures[0].Tests, []string{want.test}) {
+			t.Errorf("%s: got %q and %q", name, rep.Failures[0].Symptom, rep.Failures[0].Tests)
 		}
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"io/fs"
 
-	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/describe"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -21,10 +21,10 @@ func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLin
 	places := map[string]int{}
 	_, err := readBuildLog(ctx, run, func(name string, rec *logline.Record) {
 		line := rec.Keep(name)
-		key := cause.ErrorKey(redact.Text(line.Text))
+		key := describe.ErrorKey(redact.Text(line.Text))
 		if i, seen := places[key]; seen {
 			kinds[i].Count++
-		} else if len(kinds) < maxErrorKinds && classify.Noise(line.Text) == "" && !classify.Messenger(line.Text) && a.Rules.Harmless(line.Text) == nil {
+		} else if len(kinds) < maxErrorKinds && classify.Known().Noise(line.Text) == "" && !classify.IsMessenger(line.Text) && a.Rules.Harmless(line.Text) == nil {
 			places[key] = len(kinds)
 			kinds = append(kinds, report.ErrorLine{Key: key, Count: 1, Example: line.Quote()})
 		}

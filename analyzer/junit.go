@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
-	"github.com/leadline-ci/leadline/analyzer/internal/cause"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/junit"
+	"github.com/leadline-ci/leadline/analyzer/internal/gather"
 	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -27,14 +29,19 @@ const (
 
 // junitFile is what one JUnit file says, with its failures read.
 type junitFile struct {
-	cause.JUnit
+	gather.JUnit
 	notes []report.Note
 }
 
 func readAllJUnit(ctx context.Context, run fs.FS) ([]junitFile, error) {
-	names, err := artifact.Find(run, "artifacts", "junit*.xml", maxJUnitFiles+1)
+	names, err := artifact.Find(run, "artifacts", "*junit*.xml", maxJUnitFiles+1)
 	if err != nil {
 		return nil, err
+	}
+	// Files with other names, such as partial.junit.1.xml, are what is left when no whole result was written.
+	isOther := func(name string) bool { return !strings.HasPrefix(path.Base(name), "junit") }
+	if whole := slices.DeleteFunc(slices.Clone(names), isOther); len(whole) > 0 {
+		names = whole
 	}
 	files := make([]junitFile, len(names))
 	if len(names) > maxJUnitFiles {
@@ -67,7 +74,7 @@ func readJUnit(name string, r io.Reader) (junitFile, error) {
 	if err != nil {
 		return junitFile{}, err
 	}
-	file := junitFile{JUnit: cause.JUnit{Counts: parsed.Tests, Sound: parsed.Damage == ""}}
+	file := junitFile{JUnit: gather.JUnit{Counts: parsed.Tests, Sound: parsed.Damage == ""}}
 	if parsed.Damage != "" {
 		note := report.Note{Kind: report.Damaged, Artifact: name, Message: parsed.Damage}
 		if parsed.OverLimit {
@@ -89,8 +96,8 @@ func readJUnit(name string, r io.Reader) (junitFile, error) {
 	return file, nil
 }
 
-func sumJUnit(files []junitFile) cause.JUnit {
-	sum := cause.JUnit{Sound: len(files) > 0}
+func sumJUnit(files []junitFile) gather.JUnit {
+	sum := gather.JUnit{Sound: len(files) > 0}
 	for _, file := range files {
 		sum.Counts.Passed += file.Counts.Passed
 		sum.Counts.Failed += file.Counts.Failed

@@ -2,15 +2,18 @@ package analyzer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io/fs"
 	"slices"
 
-	"github.com/leadline-ci/leadline/analyzer/internal/cause"
+	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/describe"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/prow"
+	"github.com/leadline-ci/leadline/analyzer/internal/gather"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
-	"github.com/leadline-ci/leadline/analyzer/rules"
 )
 
 const (
@@ -28,38 +31,45 @@ type reading struct {
 
 func (r *reading) allJUnit() []junitFile { return slices.Concat(r.main.junit, r.junit) }
 
-func (r *reading) input(catalogue *rules.Catalogue) cause.Input {
-	in := cause.Input{Result: r.prow.Run.Result, Log: r.main.log, JUnit: sumJUnit(r.allJUnit()), Rules: catalogue}
-	in.LogCutShort = r.main.log != nil && len(r.main.notes) > 0
-	in.Incomplete = slices.ContainsFunc(r.notes(), func(n report.Note) bool { return n.Kind != report.Missing })
-	if trouble := r.prow.Trouble; trouble != nil {
-		in.Prow = &cause.ProwFailure{Reason: trouble.Reason, Message: trouble.Message, Interrupted: trouble.Interrupted, Failure: report.Failure{
-			Category: trouble.Category, Confidence: trouble.Confidence, Subject: trouble.Subject, Summary: trouble.Summary,
-			Evidence: append([]report.Evidence{}, trouble.Evidence...),
-		}}
+func (a *Analyzer) input(r *reading) gather.Input {
+	trouble := r.prow.Trouble
+	return gather.Input{
+		Result: r.prow.Run.Result, Log: r.main.log, JUnit: sumJUnit(r.allJUnit()), Rules: a.Rules, Vocabulary: cmp.Or(a.vocabulary, classify.Known()),
+		ProwFailed: trouble != nil && !trouble.Interrupted, ProwStopped: trouble != nil && trouble.Interrupted,
+		Incomplete: slices.ContainsFunc(r.notes(), func(n report.Note) bool { return n.Kind != report.Missing }),
 	}
-	return in
 }
 
-func (r *reading) report(diagnosis *cause.Diagnosis) *report.Report {
-	rep := &report.Report{
-		Schema: report.Schema, Run: r.prow.Run, Failures: diagnosis.Failures(), Tests: sumJUnit(r.allJUnit()).Counts,
-		Steps: diagnosis.Steps(), Loops: []report.Loop{}, Notes: r.notes(),
+// diagnose gathers candidates from what was read and from the artifacts, and has them ranked and described.
+func (a *Analyzer) diagnose(ctx context.Context, artifacts fs.FS, r *reading) (*report.Report, error) {
+	in := a.input(r)
+	run, err := gather.Gather(ctx, artifacts, in)
+	if err != nil {
+		return nil, err
 	}
-	if diagnosis.Result == report.ResultRunning {
+	r.sideNotes = run.Notes
+	options := describe.Options{Rules: a.Rules, Why: a.Why, LogCutShort: in.Log != nil && len(r.main.notes) > 0}
+	failures, decisive := describe.Failures(run.Cases, options)
+	if r.prow.Trouble != nil && run.Result != report.ResultSuccess {
+		failures = describe.WithProw(failures, r.prow.Trouble, options)
+	}
+	if run.Result == report.ResultUnknown && len(failures) > 0 && failures[0].Category != report.Unknown {
+		run.Result = report.ResultFailure
+	}
+	rep := &report.Report{Schema: report.Schema, Run: r.prow.Run, Failures: failures, Tests: in.JUnit.Counts, Loops: []report.Loop{}, Notes: r.notes()}
+	if rep.Run.Result = run.Result; run.Result == report.ResultRunning {
 		rep.Notes = slices.DeleteFunc(rep.Notes, func(n report.Note) bool { return n.Kind == report.Missing })
 	}
-	rep.Run.Result, rep.Noise = diagnosis.Result, diagnosis.Noise(rep.Failures)
-	if log := r.main.log; log != nil {
-		rep.Tests = cmp.Or(rep.Tests, log.Counts)
-		rep.Loops, rep.LoopsOmitted = reportLoops(log, diagnosis.Loops())
+	if in.Log != nil {
+		rep.Tests, rep.Steps, rep.Noise = cmp.Or(rep.Tests, in.Log.Counts), describe.Steps(in.Log, run), describe.Noise(&in, failures)
+		rep.Loops, rep.LoopsOmitted = reportLoops(in.Log, decisive)
 	}
-	if len(rep.Failures) > 0 {
-		rep.Category, rep.Summary = rep.Failures[0].Category, rep.Failures[0].Summary
+	if len(failures) > 0 {
+		rep.Category, rep.Summary = failures[0].Category, failures[0].Summary
 	} else {
 		rep.Category, rep.Summary = withoutFailure(rep)
 	}
-	return rep
+	return rep, nil
 }
 
 func (r *reading) notes() []report.Note {
@@ -89,15 +99,20 @@ func withoutFailure(rep *report.Report) (report.Category, string) {
 }
 
 // reportLoops keeps the loops that a failure was read from, then those that a reader knows, then the longest.
-func reportLoops(log *fold.Log, decisive []*fold.Loop) (loops []report.Loop, omitted int) {
-	others := slices.DeleteFunc(slices.Clone(log.Loops), func(l *fold.Loop) bool { return l.Decisive })
-	slices.SortStableFunc(others, func(a, b *fold.Loop) int {
+func reportLoops(log *fold.Log, decisive []describe.Loop) (loops []report.Loop, omitted int) {
+	var others []describe.Loop
+	for _, loop := range log.Loops {
+		if !slices.ContainsFunc(decisive, func(d describe.Loop) bool { return d.Loop == loop }) {
+			others = append(others, describe.Loop{Loop: loop})
+		}
+	}
+	slices.SortStableFunc(others, func(a, b describe.Loop) int {
 		return cmp.Or(cmp.Compare(min(b.Kind, 1), min(a.Kind, 1)), cmp.Compare(b.Rounds, a.Rounds))
 	})
 	kept := slices.Concat(decisive, others)
 	loops = []report.Loop{}
 	for _, loop := range kept[:min(len(kept), maxLoops)] {
-		loops = append(loops, loop.Report())
+		loops = append(loops, loop.Report(loop.Roles))
 	}
 	slices.SortStableFunc(loops, func(a, b report.Loop) int { return cmp.Compare(a.First.Line, b.First.Line) })
 	return loops, max(log.LoopCount-len(loops), 0)

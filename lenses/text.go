@@ -78,8 +78,8 @@ func (s *screen) failure(r *report.Report, index int) {
 	}
 	sentence := SplitSentence(verdict(r, index))
 	s.hanging(nil, number, span{bold, sentence.Gist}, span{normal, sentence.Detail})
-	if len(f.Remarks) > 0 {
-		s.hanging(nil, span{normal, strings.Join(f.Remarks, " ")})
+	if seen := symptomLine(f); seen != "" {
+		s.hanging(nil, span{normal, seen})
 	}
 	s.hanging(nil, span{cyan, string(f.Category)}, span{faint, prefixed("· ", joined(" · ", confidence(f), prefixed("step: ", f.Step)))})
 	if index == 0 {
@@ -91,6 +91,17 @@ func (s *screen) failure(r *report.Report, index int) {
 	s.evidence(f)
 	s.tests(f)
 	s.lookNext(f.LookNext)
+	s.considered(f.Considered)
+}
+
+func (s *screen) considered(losers []report.Considered) {
+	if len(losers) > 0 {
+		s.heading("Also considered")
+	}
+	for _, loser := range losers {
+		s.hanging([]span{{yellow, "  lost on " + loser.LostOn + ": "}}, span{normal, loser.Reason})
+		s.cite(4, loser.Evidence, 2)
+	}
 }
 
 func (s *screen) history(h *report.History) {

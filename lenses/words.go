@@ -294,3 +294,8 @@ func decisiveLoops(r *report.Report) []*report.Loop {
 	}
 	return loops
 }
+
+// symptomLine goes below a headline: what was seen to fail, and any remarks on it.
+func symptomLine(f report.Failure) string {
+	return joined(". ", f.Symptom, strings.Join(f.Remarks, " "))
+}

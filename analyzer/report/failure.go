@@ -61,7 +61,10 @@ type Failure struct {
 	Generic bool `json:"generic,omitempty"`
 	// Subject is the thing at fault, usually Kind/name. It may be empty.
 	Subject string `json:"subject"`
+	// Summary is the headline: the subject, then the root in the program's own words.
 	Summary string `json:"summary"`
+	// Symptom says what was seen to fail.
+	Symptom string `json:"symptom,omitempty"`
 	// Evidence has the most telling line first.
 	Evidence []Evidence `json:"evidence"`
 	// Step names the step that failed.
@@ -79,6 +82,19 @@ type Failure struct {
 	LookNext  []Pointer `json:"look_next,omitempty"`
 	// Rule is what the catalogue added, if anything.
 	Rule *RuleMatch `json:"rule,omitempty"`
+	// Considered are the candidates that lost, the closest first. They are given only on request.
+	Considered []Considered `json:"considered,omitempty"`
+}
+
+// MaxHeadline is the greatest length of a failure's summary, in characters.
+const MaxHeadline = 160
+
+// Considered is a statement that might have been the cause.
+type Considered struct {
+	Evidence Evidence `json:"evidence"`
+	// LostOn names the first criterion on which the cause beat it, and Reason puts that into words.
+	LostOn string `json:"lost_on"`
+	Reason string `json:"reason"`
 }
 
 // MaxQuote is the greatest length of a quote, in characters.

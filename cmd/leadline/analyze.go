@@ -39,11 +39,12 @@ func newAnalyzeCommand(shared *settings) *cobra.Command {
 	}
 	output := outputFlag(cmd, names...)
 	runs := cmd.Flags().Int("history", 0, "compare with the `N` runs before this one")
+	why := cmd.Flags().Bool("why", false, "also show the candidates that lost, and on what")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *runs < 0 || *runs > earlier.MaxRuns {
 			return usagef("--history takes 0 to %d runs", earlier.MaxRuns)
 		}
-		made, err := analyze(cmd, shared, args[0], *runs)
+		made, err := analyze(cmd, shared, args[0], *runs, *why)
 		if err != nil {
 			return err
 		}
@@ -53,11 +54,12 @@ func newAnalyzeCommand(shared *settings) *cobra.Command {
 	return cmd
 }
 
-func analyze(cmd *cobra.Command, shared *settings, ref string, runs int) (*report.Report, error) {
+func analyze(cmd *cobra.Command, shared *settings, ref string, runs int, why bool) (*report.Report, error) {
 	reader, err := shared.reader()
 	if err != nil {
 		return nil, err
 	}
+	reader.Analyzer.Why = why
 	if runs > 0 {
 		reader.Store = shared.cache(reader.Analyzer)
 	}

@@ -13,25 +13,6 @@ type Finder interface {
 	// base name matches the path.Match pattern: at most limit of them.
 	// A missing dir has no files.
 	Find(dir, pattern string, limit int) ([]string, error)
-	// Folders returns, sorted, the paths of the folders directly in dir: at most limit of them.
-	Folders(dir string, limit int) ([]string, error)
-}
-
-// Folders lists as a Finder does, reading the directory if fsys is not one.
-func Folders(fsys fs.FS, dir string, limit int) (found []string, err error) {
-	if finder, ok := fsys.(Finder); ok {
-		return finder.Folders(dir, limit)
-	}
-	entries, err := fs.ReadDir(fsys, dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if entry.IsDir() && len(found) < limit {
-			found = append(found, path.Join(dir, entry.Name()))
-		}
-	}
-	return found, err
 }
 
 // Find searches as a Finder does, walking the tree if fsys is not one.

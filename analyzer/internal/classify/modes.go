@@ -1,67 +1,97 @@
 package classify
 
-// The words for each mode, from errno texts, Go's net and tls packages, HTTP and gRPC codes.
-var (
-	unreachableWords = phrases{
-		"connection refused", "was refused", "no such host", "could not resolve", "temporary failure in name resolution",
-		"temporary failure resolving", "server misbehaving", "tls handshake timeout", "i/o timeout", "no route to host",
-		"network is unreachable", "connection reset", "connection timed out", "operation timed out", "client connection lost",
-		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "certificate has expired", "signed by unknown authority",
-		"certificate is valid for", "x509:", "tls: ", "goaway", "no endpoints available", "failed to connect to", "code = unavailable",
-		"context deadline exceeded", "code = deadlineexceeded",
-	}
-	exhaustedWords = phrases{
-		"quota", "rate limit", "ratelimit", "rate exceeded", "too many requests", "toomanyrequests", "throttl", "limit exceeded",
-		"limit reached", "limit of", "reached…limit", "exceed…limit", "maximum number of", "insufficient…capacity",
-		"sufficient capacity", "not have enough resources", "not enough…available", "out of stock", "stockout", "exhausted",
-		"no valid host", "no more ip addresses", "insufficient disk space", "insufficient resources", "insufficient free",
-		"available…resources…insufficient", "capacity restrictions", "error 429", "statuscode: 429", "status code: 429", "response 429",
-	}
-	deniedWords = phrases{
-		"not authorized", "unauthorized", "access denied", "accessdenied", "permission denied", "permission…denied",
-		"does not have…permission", "does not have…access", "does not have authorization", "required '…' permission", "forbidden",
-		"authentication failed", "authentication required", "requires authentication", "unable to authenticate",
-		"invalid authentication", "invalid credentials", "invalid_grant", "invalid_client", "aadsts", "incorrect user name or password",
-		"token…expired", "security token", "unauthenticated", "permissiondenied", "policy does not allow", "policy doesn't allow",
-		"error 401", "error 403", "status code: 401", "status code: 403", "statuscode: 401", "statuscode: 403", "statuscode=401",
-		"statuscode=403", "response 401", "response 403", "got 401", "got 403",
-	}
-	missingWords = phrases{
-		"manifest unknown", "404 not found", "not found", "notfound", "does not exist", "no such file", "could not find",
-		"unable to find", "unable to locate", "unknown revision", "returned 404", "error: 404", "error 404", "status 404", "code 404",
-		"got 404",
-	}
-	faultyWords = phrases{
-		"internal server error", "bad gateway", "service unavailable", "gateway timeout", "gateway time-out", "internal error",
-		"backend error", "returned 50", "error: 50", "error 50", "status 50", "code 50", "code: 50", "got 50", "response 50",
-	}
-	conflictWords = phrases{"already exists", "already in use", "in use by", "conflict", "has dependencies", "dependent object", "got 409"}
-	invalidWords  = phrases{
-		"invalid reference format", "checksum mismatch", "hash did not match", "bad request", "unprocessable", "invalid",
-		"not supported", "unsupported", "not valid",
-	}
+import (
+	"regexp"
+	"slices"
+	"strings"
 )
 
-var modeWords = []struct {
-	mode  Mode
-	words phrases
+// mode is how a counterpart failed. Where one link has the words of several, the earliest here counts.
+type mode int
+
+const (
+	noMode mode = iota
+	exhausted
+	denied
+	unreachable
+	faulty
+	conflict
+	missing
+	// rejected is a program's own verdict on its input, where invalid may be passed on from another.
+	rejected
+	invalid
+	expired
+	unready
+)
+
+// The words for each mode, from errno texts, Go's net and tls packages, HTTP and gRPC codes, and validation.
+var modes = []struct {
+	mode    mode
+	phrases phrases
 }{
-	{Exhausted, exhaustedWords}, {Denied, deniedWords}, {Unreachable, unreachableWords}, {Faulty, faultyWords},
-	{Conflict, conflictWords}, {Missing, missingWords}, {Invalid, invalidWords},
+	{exhausted, phrases{
+		"quota", "rate limit ", "rate exceeded", "too many requests", "throttl", "limit exceeded", "limit reached", "exceed…limit",
+		"maximum number of", "insufficient", "sufficient capacity", "not have enough resources", "not enough", "exhausted", "no valid host",
+		"no more…available", "out of capacity", "cannot reserve", "limit_exceeded", "resource_unavailable", "error 429",
+	}},
+	{denied, phrases{
+		"not authorized", "no…authorized", "unauthorized", "unauthenticated", "access denied", "access is denied", "permission…denied", "does not have…permission",
+		"does not have…access", "insufficient permission", "required '…' permission", "forbidden", "authentication failed", "authentication required", "requires authentication", "unable to authenticate", "credentials",
+		"token…expired", "security token", "privilege", "disallowed by", "policy does", "error 403", "code: 403", "got 401", "got 403",
+	}},
+	{unreachable, phrases{
+		"connection refused", "was refused", "no such host", "could not resolve", "name resolution", "server misbehaving", "tls handshake timeout",
+		"i/o timeout", "no route to host", "network is unreachable", "connection reset", "connection timed out", "operation timed out", "connection lost",
+		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "x509: ", "tls: ", "no endpoints available", "code = unavailable",
+		"connect: permission denied", "get \"http…context deadline exceeded", "post \"http…context deadline exceeded",
+	}},
+	{faulty, phrases{"internal server error", "bad gateway", "service unavailable", "gateway time", "returned 50", "got 50"}},
+	{conflict, phrases{"already exist", "in use", "being used", "has dependen", "has been modified"}},
+	{missing, phrases{
+		"not found", "does not exist", "do not exist", "doesn't exist", "no such file", "could not find", "couldn't find", "cannot find", "unable to find",
+		"failed to find", "found no ", "no…found", "is missing", "missing", " 404", "not present",
+	}},
+	{invalid, phrases{"invalid", "not supported"}},
+	{rejected, phrases{
+		"unsupported", "does not support", "unknown ", "unrecognized", "not recognized", "not valid", "not a valid", "incompatible",
+		"not compatible", "cannot be ", "immutable", "must ", "required", "requires ", "not allowed", "no longer", "deprecated", "malformed", "to parse",
+		"error parsing", "cannot parse", "to decode", "not set", "not specified", "not defined", "not configured", "not enabled", "please specify",
+		"please set", "overlap", "too long", "mismatch", "does not match", "doesn't match", "expect ", "expected…got", "expected…but", "should be", "can only", "multiple", "duplicate", "mutually exclusive", "misconfigur", "is different from", "conflicts with",
+	}},
+	{expired, phrases{"deadline exceeded", "timed out", "timeout", "did not complete in", "in time"}},
+	{unready, phrases{"not ready", "notready", "not healthy", "unhealthy", "not available", "waiting for", "isn't running", "not running"}},
 }
 
-func modeOf(lower string) (mode Mode, term string, at int) {
-	for _, m := range modeWords {
-		if term, at := m.words.find(lower); at >= 0 {
-			return m.mode, term, at
+// The words inside an error code that give its mode, so that an unseen FooLimitExceeded is still a shortage.
+var codeWords = []struct {
+	mode  mode
+	words []string
+}{
+	{denied, []string{
+		"denied", "unauthorized", "authorized", "forbidden", "auth", "authorization", "authentication", "token", "credential", "credentials", "signature", "permission", "permissions",
+		"unrecognized client", "access key", "disallowed", "opt in", "request expired",
+	}},
+	{exhausted, []string{"quota", "limit", "insufficient", "capacity", "throttling", "exhausted", "too many", "allocation", "sku not available", "max"}},
+	{conflict, []string{"dependency", "in use", "exists", "duplicate"}},
+	{missing, []string{"not found", "no such"}},
+	{invalid, []string{"invalid", "unsupported", "not supported", "validation", "malformed"}},
+}
+
+var codeWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+\b|[A-Z]+_`)
+
+func modeOfCode(code string) mode {
+	words := " " + strings.ToLower(strings.ReplaceAll(strings.Join(codeWord.FindAllString(code, -1), " "), "_", "")) + " "
+	for _, m := range codeWords {
+		if slices.ContainsFunc(m.words, func(word string) bool { return strings.Contains(words, " "+word+" ") }) {
+			return m.mode
 		}
 	}
-	return "", "", -1
+	return noMode
 }
 
 var briefs = []struct {
-	brief string
-	words phrases
+	brief   string
+	phrases phrases
 }{
 	{"refused", phrases{"connection refused", "was refused"}},
 	{"name not resolved", phrases{"no such host", "server misbehaving"}},
@@ -74,17 +104,14 @@ var briefs = []struct {
 
 // Brief names an error in a word or two, for counting the rounds of a loop.
 func Brief(text string) string {
-	lower := lowerASCII(text)
-	if code, _ := cloudCode(text); code != "" {
+	if code := parse(text, false).Code; code != "" {
 		return code
 	}
+	lower := strings.ToLower(text)
 	for _, b := range briefs {
-		if b.words.in(lower) {
+		if slices.ContainsFunc(b.phrases, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
 			return b.brief
 		}
-	}
-	if mode, _, _ := modeOf(lower); mode != "" {
-		return string(mode)
 	}
 	return "error"
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -30,15 +30,18 @@ type Builder struct {
 
 	step    *Step
 	failing bool
-	tail    []byte
+	tail    tail
 	errors  errorTable
 	repeats repeats
 	longest []*Loop
 	command int
+	speaker candidate.Speaker
+	// crash is the error whose stack trace is under way.
+	crash   *Error
 	secrets redact.Lines
 
 	logline.Templater
-	spotter  classify.Spotter
+	spotter  logline.Spotter
 	verdicts []uint32
 	owners   *owners
 }
@@ -83,6 +86,11 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	if b.secrets.Pending() || use != Spent && redact.MayIntroduce(rec.Msg) {
 		rec = b.shield(rec)
 	}
+	if b.crash != nil {
+		if b.crash.Stack.Read(rec.Msg); b.crash.Stack.Done() {
+			b.crash = nil
+		}
+	}
 	switch {
 	case len(rec.Msg) == 0:
 		b.owners.inherit(rec.Seq)
@@ -91,6 +99,9 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	case use <= Logged && b.continues(rec):
 	default:
 		b.inspect(rec, use)
+	}
+	if rec.Seq < logline.ShortText {
+		b.noteWriter(rec)
 	}
 	b.Records = rec.Seq + 1
 	if rec.Time.Known() {
@@ -105,6 +116,13 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 		b.step.Ending = rec.Keep(b.Artifact)
 		b.endStep(report.Failed)
 		b.start("aftermath", Aftermath)
+	}
+}
+
+func (b *Builder) noteWriter(rec *logline.Record) {
+	const mostWriters = 40
+	if writer := cmp.Or(string(rec.Unit), sourceFile(rec.Source)); writer != "" && len(b.Writers) < mostWriters && !slices.Contains(b.Writers, writer) {
+		b.Writers = append(b.Writers, writer)
 	}
 }
 
@@ -125,7 +143,14 @@ func (b *Builder) inspect(rec *logline.Record, use Use) {
 	b.errors.open = nil
 	if template != 0 && (use == Erred || rec.Level >= logline.Error || b.troubled(rec.Msg, template)) {
 		entry := b.errors.add(rec, template)
-		entry.Command, entry.Preceding = b.command, b.Last
+		entry.Command, entry.Preceding, entry.Speaker = b.command, b.Last, b.speaker
+		if rec.Unit != nil {
+			entry.Speaker = candidate.Program(string(rec.Unit))
+		}
+		if logline.Crashed(rec.Msg) && !entry.Stack.Done() {
+			b.crash = entry
+			entry.Stack.Read(rec.Msg)
+		}
 		if b.OnError != nil {
 			b.OnError(rec)
 		}
@@ -135,7 +160,10 @@ func (b *Builder) inspect(rec *logline.Record, use Use) {
 	}
 	b.repeats.add(rec, template)
 	if template != 0 && rec.Level == logline.Plain {
-		b.tail, b.step.Tail.Number = append(b.tail[:0], logline.Clip(rec.Msg, maxMessage)...), rec.Line
+		b.tail.add(rec)
+		if rec.Seq < logline.ShortText && logline.Personal(string(rec.Msg)) {
+			b.Talk = rec.Seq + 1
+		}
 	}
 }
 
@@ -158,13 +186,17 @@ func (b *Builder) troubled(msg []byte, template uint64) bool {
 	return *slot&1 == 1
 }
 
-// Tail returns the step's last line that had no header and that no reader knew.
-func (b *Builder) Tail() logline.Line {
-	return logline.Line{Artifact: b.Artifact, Number: b.step.Tail.Number, Text: string(b.tail)}
+// Command notes that the script went on to the command that rec traces.
+func (b *Builder) Command(rec *logline.Record) {
+	b.command++
+	b.tail.add(rec)
 }
 
-// Command notes that the shell traced a command.
-func (b *Builder) Command() { b.command++ }
+// Announce notes a line in which a program says what it does next.
+func (b *Builder) Announce(rec *logline.Record) { b.tail.add(rec) }
+
+// Hear notes whose output follows.
+func (b *Builder) Hear(speaker candidate.Speaker) { b.speaker = speaker }
 
 // Ignore notes that the script ignored the errors of its last command.
 func (b *Builder) Ignore() {

@@ -13,9 +13,7 @@ type Condition struct {
 	// Reason and Line are from the last round that showed the subject.
 	Reason string
 	End    report.End
-	// Role is set by whoever reads a failure from the loop.
-	Role  report.Role
-	spans []span
+	spans  []span
 
 	text       []byte
 	lineNumber int

@@ -26,6 +26,8 @@ type errorTable struct {
 	indent int
 	// announced means that open's last line ended by announcing more.
 	announced bool
+	// quoting means that a quotation is open, as when a terminal broke a long line.
+	quoting bool
 }
 
 func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
@@ -37,7 +39,7 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 		if t.byTemplate == nil {
 			t.byTemplate = map[uint64]*Error{}
 		}
-		entry = &Error{Template: template, First: rec.Time, Unit: string(rec.Unit)}
+		entry = &Error{Template: template, First: rec.Time, Source: sourceFile(rec.Source)}
 		t.byTemplate[template] = entry
 		t.entries = append(t.entries, entry)
 	}
@@ -46,29 +48,41 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 	} else {
 		entry.Lines = append(entry.Lines[:0], rec.Keep(t.artifact))
 	}
-	entry.Level, entry.Headed = levelOf(rec)
+	entry.Level, entry.Logged = levelOf(rec), rec.Level != logline.Plain
 	entry.Count++
-	entry.Last, entry.Seq, entry.Ignored = rec.Time, rec.Seq, false
+	entry.Last, entry.FirstSeq, entry.Seq, entry.Ignored = rec.Time, rec.Seq, rec.Seq, false
 	t.open, t.indent, t.announced = entry, rec.Indent, announces(rec.Msg)
+	t.quoting = rec.Level != logline.Plain && oddQuotes(rec.Msg)
 	return entry
 }
 
+func sourceFile(source []byte) string {
+	file, _, _ := bytes.Cut(source[bytes.LastIndexByte(source, ' ')+1:], []byte(":"))
+	return string(file)
+}
+
 // levelOf also honours the words with which programs that have no log header start an error.
-func levelOf(rec *logline.Record) (level logline.Level, headed bool) {
-	if rec.Level != logline.Plain {
-		return rec.Level, true
+func levelOf(rec *logline.Record) logline.Level {
+	switch {
+	case logline.Crashed(rec.Msg), rec.Starts(`"command failed"`), rec.Starts("error execution phase "), rec.Starts("Error from server"), bytes.HasPrefix(rec.Rest, []byte("Something went wrong: ")):
+		return logline.Fatal
+	case rec.Level != logline.Plain, len(rec.Rest) > 0 && (rec.Rest[0] == '<' || rec.Rest[0] == '{'): // or a field of a dumped struct
+		return rec.Level
 	}
 	switch string(rec.Word) {
-	case "Error:", "error:", "ERROR:", "fatal:", "FATAL:", "panic:", "fatal":
-		return logline.Fatal, true
-	case "E:", "Error", "error", "[ALERT]", "ERROR", "[ERROR]", "FAIL:", "curl:":
-		return logline.Error, true
+	case "Error:", "error:", "ERROR:", "fatal:", "FATAL:", "fatal", "[ERROR":
+		return logline.Fatal
+	case "E:", "Error", "error", "[ALERT]", "ERROR", "[ERROR]", "FAIL:", "curl:", `"Reconciler`:
+		return logline.Error
 	case "WARNING:", "Warning:", "warning:", "WARN", "[WARNING]", "[WARNING", "W:":
-		return logline.Warning, true
-	case "INFO:", "INFO", "[INFO]":
-		return logline.Info, true
+		return logline.Warning
+	case "INFO:", "INFO", "[INFO]", "DEBUG":
+		return logline.Info
 	}
-	return logline.Plain, false
+	if bytes.HasSuffix(rec.Word, []byte("Error:")) || bytes.HasSuffix(rec.Word, []byte("Exception:")) || bytes.Contains(rec.Msg, []byte(`"error": "`)) || bytes.Contains(rec.Msg, []byte(` err="`)) {
+		return logline.Error
+	}
+	return logline.Plain
 }
 
 func announces(msg []byte) bool {
@@ -80,13 +94,20 @@ func (t *errorTable) continues(rec *logline.Record) bool {
 	if t.open == nil || len(rec.Msg) == 0 {
 		return false
 	}
-	if rec.Level != logline.Plain || !t.announced && rec.Indent <= t.indent && !isErrorTail(rec) || len(t.open.Lines) > maxContinuation {
+	if rec.Level != logline.Plain || rec.Source != nil || rec.Starts("[ERROR ") || !t.announced && !t.quoting && rec.Indent <= t.indent && !isErrorTail(rec) || len(t.open.Lines) > maxContinuation {
 		t.open = nil
 		return false
 	}
 	line := logline.Line{Artifact: t.artifact, Number: rec.Line, Text: string(logline.Clip(rec.Msg, maxContinuedLine*4/len(t.open.Lines)+maxContinuedLine))}
 	t.open.Lines, t.open.Seq, t.announced = append(t.open.Lines, line), rec.Seq, announces(rec.Msg)
+	t.quoting = t.quoting && (!oddQuotes(rec.Msg) || len(rec.Msg) == len(t.open.Lines[1].Text) && len(rec.Msg) >= narrowestTerminal)
 	return true
+}
+
+const narrowestTerminal = 80
+
+func oddQuotes(msg []byte) bool {
+	return (bytes.Count(msg, []byte(`"`))-bytes.Count(msg, []byte(`\"`)))%2 == 1
 }
 
 // isErrorTail knows the lines that the SDKs of AWS and Azure, and Go's runtime, put after an error without indenting them.

@@ -7,6 +7,9 @@
 package fold
 
 import (
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -24,8 +27,10 @@ type Log struct {
 	Counts report.Tests
 	// States are what kubectl said about objects that were not healthy.
 	States []State
-	// Shown is the pod or the service whose log a command in this log last printed.
-	Shown string
+	// Writers are the services and source files that its first records name, once each.
+	Writers []string
+	// Talk is one past the last record in which a person speaks, or 0. Only a short text is searched for that.
+	Talk int
 	// Exit is the job's own last word on its result, and Verdict that of the last program to give one.
 	Exit, Verdict Verdict
 	// Cutoff is set if Prow ended the job.
@@ -85,28 +90,42 @@ type Step struct {
 	Errors, Retried []*Error
 	// Loops are the step's last few.
 	Loops []*Loop
-	// Tail is the last line that the step printed.
-	Tail logline.Line
+	// Speaker is the program whose step it is, if that is known.
+	Speaker candidate.Speaker
+	// Command counts the commands that had been started when it ended.
+	Command int
+	// Tail holds the last lines that it printed without a header, or traced. A step that passed has none.
+	Tail []Said
 	// Ending is the line that failed the step, if one did.
 	Ending logline.Line
 }
+
+// IsWork reports whether the step is one that the job exists for.
+func (s *Step) IsWork() bool { return s.Kind == Work || s.Kind == Suite }
+
+// Tolerated reports whether the job went on to more work after step i.
+func (l *Log) Tolerated(i int) bool { return slices.ContainsFunc(l.Steps[i+1:], (*Step).IsWork) }
 
 // Error is an error-looking message, with all its repeats in one step.
 type Error struct {
 	// Lines are those of the last occurrence: the first, then any that continue it.
 	Lines []logline.Line
 	Level logline.Level
-	// Unit is the service that wrote it, if the journal says.
-	Unit string
-	// Headed means that a log header or a program's own "Error:" vouches for the line.
-	Headed      bool
+	// Speaker is the service that the journal names, or else the program that was last started.
+	Speaker candidate.Speaker
+	// Source is the file that klog says wrote it.
+	Source string
+	// Stack follows a crash.
+	Stack logline.Stack
+	// Logged means that a log header gives its level, and not its first word.
+	Logged      bool
 	Template    uint64
 	Count       int
 	First, Last logline.Time
 	// Preceding is the last time that the log gave before an error that has none.
 	Preceding logline.Time
-	// Seq is the last record of the last occurrence.
-	Seq int
+	// FirstSeq and Seq are the first and last records of the last occurrence.
+	FirstSeq, Seq int
 	// Command counts the shell commands that had been traced when it last occurred.
 	Command int
 	// Ignored means that the script went on with "|| true".
@@ -153,6 +172,12 @@ type Test struct {
 	// Message is the failure without the dumps in it, and Text[:Claim] its own words, before any compared values.
 	Message logline.Passage
 	Claim   int
+	// Summarised means that the log gives only its name.
+	Summarised bool
+	// Erred means that the message holds an error, whose root is at its end.
+	Erred bool
+	// Stack follows a panic or a race.
+	Stack logline.Stack
 	// Waited is how long a Gomega wait polled, in seconds, or 0.
 	Waited int
 	// Doing is the last step that the test announced before it failed.
@@ -178,4 +203,6 @@ type State struct {
 	Lines           []logline.Line
 	// Age is how many seconds ago it was last true, where kubectl says.
 	Age int
+	// Row means that the line is a table's, and Severe that the object's own status calls it a failure.
+	Row, Severe bool
 }

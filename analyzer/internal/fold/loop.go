@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -59,8 +60,6 @@ type Loop struct {
 	Artifact string
 	Outcome  report.Outcome
 	Rounds   int
-	// Decisive is set by whoever reads a failure from the loop.
-	Decisive bool
 	// Conditions are in order of first appearance.
 	Conditions []*Condition
 	// Partial counts the rounds of which some rows were skipped.
@@ -101,6 +100,9 @@ func (l *Loop) See(subject, reason []byte, rec *logline.Record) {
 func (l *Loop) see(subject, reason, message []byte, line int) {
 	l.Touch(line)
 	c := l.find(subject)
+	if c != nil && c.seen && len(message) < len(c.text) && bytes.HasPrefix(c.text, message) {
+		return // the text was cut off in the middle of a row
+	}
 	if c == nil {
 		if c = l.add(string(subject)); c == nil {
 			return

@@ -34,7 +34,7 @@ func play(t *testing.T, outcome report.Outcome, rounds ...string) report.Loop {
 		loop.EndRound(round)
 	}
 	builder.CloseLoop(loop, outcome)
-	written := loop.Report()
+	written := loop.Report(nil)
 	runtest.CheckLoop(t, written)
 	return written
 }

@@ -66,6 +66,13 @@ func (l *Loop) Stillness() (rounds, seconds int) {
 	return last.rounds(), int(last.last.seconds - last.first.seconds)
 }
 
+// IsStill reports whether the loop had gone so long without a change that it was not merely starting.
+func (l *Loop) IsStill() bool {
+	const stillRounds, stillSeconds = 12, 240
+	rounds, seconds := l.Stillness()
+	return seconds >= stillSeconds || seconds == 0 && rounds >= stillRounds
+}
+
 // Seconds returns the time from the first round to the last.
 func (l *Loop) Seconds() int { return int(l.stretches[len(l.stretches)-1].last.seconds) }
 
@@ -98,11 +105,11 @@ func (l *Loop) labelled() (n int) {
 	return n
 }
 
-func (l *Loop) reportPhases() []report.Phase {
+func (l *Loop) reportPhases(roles Roles) []report.Phase {
 	stretches := l.phases()
 	phases := make([]report.Phase, len(stretches))
 	for i, s := range stretches {
-		phases[i] = report.Phase{Rounds: s.rounds(), Summary: l.summarise(s), First: s.first.report(), Last: s.last.report(), End: report.Cleared}
+		phases[i] = report.Phase{Rounds: s.rounds(), Summary: l.summarise(s, roles), First: s.first.report(), Last: s.last.report(), End: report.Cleared}
 	}
 	switch last := &phases[len(phases)-1]; {
 	case l.Outcome == report.Passed:
@@ -114,7 +121,7 @@ func (l *Loop) reportPhases() []report.Phase {
 	return phases
 }
 
-func (l *Loop) summarise(s stretch) string {
+func (l *Loop) summarise(s stretch, roles Roles) string {
 	switch {
 	case s.label != "" && len(s.details) > 0:
 		return s.label + " (" + listDetails(s.details) + ")"
@@ -123,7 +130,7 @@ func (l *Loop) summarise(s stretch) string {
 	case s.mixed:
 		return l.summariseChange(s)
 	}
-	failing := l.failingIn(s)
+	failing := l.failingIn(s, roles)
 	switch {
 	case len(failing) == 0:
 		return "nothing failing"
@@ -136,12 +143,12 @@ func (l *Loop) summarise(s stretch) string {
 }
 
 // failingIn counts the groups that were failing in a stretch, any cause first.
-func (l *Loop) failingIn(s stretch) (failing []tally) {
+func (l *Loop) failingIn(s stretch, roles Roles) (failing []tally) {
 	const mostGroups = 40
 	for _, causes := range []bool{true, false} {
 		for _, c := range l.Conditions {
 			i := slices.IndexFunc(c.spans, func(p span) bool { return !p.hidden && p.first.round <= s.last.round && p.last.round >= s.first.round })
-			if i < 0 || (c.Role == report.Cause) != causes {
+			if i < 0 || (roles[c.Subject] == report.Cause) != causes {
 				continue
 			}
 			name := withoutDetail(c.spans[i].reason)

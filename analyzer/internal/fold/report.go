@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -17,19 +17,22 @@ const (
 	maxShown = 300
 )
 
+// Roles gives the part that each subject of a loop played in a failure. It is nil for a loop that no failure was read from.
+type Roles map[string]report.Role
+
 // Report writes the loop out, without its secrets.
-func (l *Loop) Report() report.Loop {
+func (l *Loop) Report(roles Roles) report.Loop {
 	first, last := l.stretches[0].first, l.stretches[len(l.stretches)-1].last
 	loop := report.Loop{
-		Name: redact.Text(l.Name), Artifact: redact.Text(l.Artifact), Rounds: l.Rounds, Outcome: l.Outcome, Decisive: l.Decisive,
+		Name: redact.Text(l.Name), Artifact: redact.Text(l.Artifact), Rounds: l.Rounds, Outcome: l.Outcome, Decisive: roles != nil,
 		Timed: first.time.Known() && last.seconds > 0, First: first.report(), Last: last.report(),
-		Phases: l.reportPhases(), Conditions: []report.Condition{},
+		Phases: l.reportPhases(roles), Conditions: []report.Condition{},
 	}
 	for i := range loop.Phases {
 		loop.Phases[i].Summary = redact.Text(loop.Phases[i].Summary)
 	}
-	for _, c := range l.mostTelling() {
-		loop.Conditions = append(loop.Conditions, c.report())
+	for _, c := range l.mostTelling(roles) {
+		loop.Conditions = append(loop.Conditions, c.report(roles[c.Subject]))
 	}
 	loop.ConditionsOmitted = l.dropped + len(l.Conditions) - len(loop.Conditions)
 	return loop
@@ -38,18 +41,18 @@ func (l *Loop) Report() report.Loop {
 // Written is Report, made once for all the lines that the loop stands for. first is true the first time.
 func (l *Loop) Written() (loop *report.Loop, first bool) {
 	if first = l.written == nil; first {
-		l.written = new(l.Report())
+		l.written = new(l.Report(nil))
 	}
 	return l.written, first
 }
 
 // mostTelling keeps causes, then what stayed failing, when there are too many conditions to report.
-func (l *Loop) mostTelling() []*Condition {
+func (l *Loop) mostTelling(roles Roles) []*Condition {
 	if len(l.Conditions) <= maxReported {
 		return l.Conditions
 	}
 	rank := func(c *Condition) int {
-		return order.Rank(c.Role == report.Cause, c.End != report.Cleared)
+		return order.Rank(roles[c.Subject] == report.Cause, c.End != report.Cleared)
 	}
 	kept := slices.Clone(l.Conditions)
 	slices.SortStableFunc(kept, func(a, b *Condition) int { return cmp.Compare(rank(a), rank(b)) })
@@ -58,9 +61,9 @@ func (l *Loop) mostTelling() []*Condition {
 	return kept
 }
 
-func (c *Condition) report() report.Condition {
+func (c *Condition) report(role report.Role) report.Condition {
 	condition := report.Condition{
-		Subject: redact.Text(c.Subject), Reason: redact.Text(c.Reason), End: c.End, Role: c.Role, Group: redact.Text(Group(c.Subject)),
+		Subject: redact.Text(c.Subject), Reason: redact.Text(c.Reason), End: c.End, Role: role, Group: redact.Text(Group(c.Subject)),
 	}
 	for _, s := range c.spans {
 		condition.Spans = append(condition.Spans, report.Span{
@@ -81,15 +84,13 @@ func Abridge(text string, limit int) string {
 
 // Group names what a subject has in common with its like: a pod's workload, or another object's kind.
 func Group(subject string) string {
-	kind, _, name := classify.SplitSubject(subject)
-	switch {
-	case kind == "Pod":
-		component, _ := classify.Component(name)
-		return component
-	case kind == "" || !isKind(kind):
+	switch parsed := candidate.ParseSubject(subject); {
+	case parsed.Kind == "Pod":
+		return parsed.Workload()
+	case parsed.Kind == "" || !isKind(parsed.Kind):
 		return Abridge(redact.Text(subject), 60)
 	default:
-		return kind
+		return parsed.Kind
 	}
 }
 

@@ -56,8 +56,11 @@ func (b *Builder) start(name string, kind StepKind) {
 func (b *Builder) endStep(outcome report.Outcome) {
 	b.repeats.flush(outcome != report.Passed)
 	step := b.step
-	step.Outcome, step.Ended = outcome, b.Last
-	step.Tail, b.tail = b.Tail(), b.tail[:0]
+	step.Outcome, step.Ended, step.Command = outcome, b.Last, b.command
+	if outcome != report.Passed {
+		step.Tail = b.tail.last(b.Artifact, tailLines)
+	}
+	b.tail.count = 0
 	if outcome == report.Passed {
 		step.Errors = b.errors.take(keptOfPassed)
 	} else {

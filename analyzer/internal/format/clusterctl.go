@@ -41,14 +41,14 @@ func (c *clusterctl) read(rec *logline.Record) fold.Use {
 	case j.Step().Kind == fold.Suite:
 		return fold.Unread
 	case rec.Starts("Fetching providers"):
-		j.beginProgram("clusterctl init", fold.Work)
+		j.beginProgram("clusterctl", "clusterctl init", fold.Work)
 	case rec.Starts("Waiting for cert-manager to be available"):
 		// clusterctl swallows every error of this wait, and ends it with a bare timeout.
 		j.AddState(fold.State{Subject: certManager, Reason: "not available", Lines: []logline.Line{rec.Keep(j.Artifact)}})
 	case rec.Starts("Installing provider="), rec.Starts("Installing Provider="):
 		j.ForgetStates(certManager)
 	case rec.Starts("Performing move..."):
-		j.beginProgram("clusterctl move", fold.Work)
+		j.beginProgram("clusterctl", "clusterctl move", fold.Work)
 	case rec.Starts("Your management cluster has been initialized"):
 		j.Recovered(0)
 		j.pass()

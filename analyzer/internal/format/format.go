@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -27,10 +28,13 @@ type Job struct {
 	ginkgo *ginkgo
 	goTest *goTest
 	events *kubectlEvents
+	status *status
 	polling
 	// strict means that the step's program ends with its first "Error:" line.
 	strict bool
-	briefs map[uint64][]byte
+	// exiting means that the script's exit trap is running.
+	exiting bool
+	briefs  map[uint64][]byte
 }
 
 // anything stands for the first bytes of a reader that may want any record.
@@ -49,6 +53,7 @@ func (j *Job) use(r reader, firstBytes string) {
 func newJob(artifact string) *Job {
 	j := &Job{Builder: fold.NewBuilder(artifact, nameRepeat)}
 	j.ginkgo, j.goTest, j.events = &ginkgo{job: j}, &goTest{job: j}, &kubectlEvents{job: j}
+	j.status = &status{job: j}
 	return j
 }
 
@@ -64,11 +69,16 @@ func NewJob(artifact string) *Job {
 	j.use(&kopsDelete{job: j}, anything)
 	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
 	j.use(&kind{job: j}, "CDES✓")
+	j.use(&kubeadm{job: j}, "[-AIOTUe")
+	j.use(&python{job: j}, anything)
+	j.use(&describeTree{job: j}, anything)
+	j.use(j.status, anything)
 	j.use(j.events, anything)
 	j.use(&kubectlTable{job: j}, anything)
 	j.use(&verifyScripts{job: j}, "FSV")
 	j.use(&kubetest{job: j}, "/.$+⚙CERckmp")
 	j.use(&shell{job: j}, anything)
+	j.use(&prompts{job: j}, anything)
 	return j
 }
 
@@ -78,6 +88,8 @@ func NewComponent(artifact string) *Job {
 	j := newJob(artifact)
 	j.use(&kopsTasks{job: j}, "CENTe")
 	j.use(&boot{job: j}, "=TYs")
+	j.use(&python{job: j}, anything)
+	j.use(&kubeadm{job: j}, "[-AIOTUe")
 	j.use(j.events, anything)
 	return j
 }
@@ -100,19 +112,26 @@ func (j *Job) Finish() *fold.Log {
 	j.ginkgo.finish()
 	j.goTest.finish()
 	j.events.finish()
+	j.status.finish()
 	j.endLoop()
 	return j.Builder.Finish()
 }
 
 func (j *Job) begin(name string, kind fold.StepKind) {
 	j.endLoop()
+	// What an exit trap runs is clean-up, until the job shows that it went on working.
+	if j.exiting = j.exiting && kind != fold.Work && kind != fold.Suite; j.exiting && kind == fold.Script {
+		return
+	}
 	j.Begin(name, kind)
+	j.Hear(candidate.Speaker{})
 	j.strict = false
 }
 
 // beginProgram starts the step of a program that ends with its first "Error:" line.
-func (j *Job) beginProgram(name string, kind fold.StepKind) {
+func (j *Job) beginProgram(program, name string, kind fold.StepKind) {
 	j.begin(name, kind)
+	j.Step().Speaker = candidate.Program(program)
 	j.strict = true
 }
 

@@ -32,7 +32,7 @@ func FuzzReaders(f *testing.F) {
 			}
 			reached = step.LastLine
 			for _, loop := range step.Loops {
-				runtest.CheckLoop(t, loop.Report())
+				runtest.CheckLoop(t, loop.Report(nil))
 			}
 		}
 		for _, test := range log.Failed {

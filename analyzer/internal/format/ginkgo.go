@@ -27,7 +27,9 @@ type ginkgo struct {
 	suites []suite
 	// summarised means that a suite's summary is the latest news, so "--- FAIL" only repeats it.
 	summarised bool
-	progress   *fold.Loop
+	// ending means that the log has no more records.
+	ending   bool
+	progress *fold.Loop
 }
 
 type suite struct {
@@ -66,7 +68,25 @@ func (g *ginkgo) read(rec *logline.Record) fold.Use {
 			return fold.Spent
 		}
 	}
+	if rec.Msg[0] == '[' && (s.part == inSummary || rec.Starts("[FAIL] ") || rec.Starts("[Fail] ")) {
+		g.readSummarised(rec)
+		return fold.Spent
+	}
 	return s.read(rec, g.inSuite())
+}
+
+// readSummarised takes a spec from the summary if the log has not shown why any failed: [FAIL] Pods [It] should run
+func (g *ginkgo) readSummarised(rec *logline.Record) {
+	if slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return !t.Summarised }) {
+		return
+	}
+	ending, _, _ := cutState(rec.Msg)
+	message := logline.Join(rec.Keep(g.job.Artifact))
+	test := &fold.Test{Name: SpecName(string(rec.Rest)), Ending: ending, Message: message, Seq: rec.Seq, Summarised: true}
+	if node := nodeName.FindSubmatch(rec.Msg); node != nil {
+		test.Node = string(node[1])
+	}
+	g.job.AddFailed(test)
 }
 
 // rule ends a block. An indented one only frames a progress report within a spec, unless a nested suite printed it.
@@ -230,6 +250,7 @@ func (g *ginkgo) running(rec *logline.Record) *fold.Test {
 }
 
 func (g *ginkgo) finish() {
+	g.ending = true
 	for _, s := range g.specs {
 		s.endBlock(g.job.Records)
 	}

@@ -75,6 +75,16 @@ func isSpecHeader(rec *logline.Record) bool {
 }
 
 func (s *spec) read(rec *logline.Record, inSuite bool) fold.Use {
+	// Prow's page puts a JUnit failure's attributes before its text: {MESSAGE failed [FAILED] MESSAGE
+	if !inSuite && rec.Seq < logline.ShortText && has(rec.Msg, "failed [FAILED] ") {
+		bare, at := *rec, bytes.Index(rec.Msg, []byte("failed [FAILED] "))
+		bare.Msg = rec.Msg[at+len("failed "):]
+		bare.Word, bare.Rest = logline.Field(bare.Msg)
+		rec = &bare
+		if s.part == inLooseMessage {
+			s.part, s.message = inTimeline, message{}
+		}
+	}
 	if s.part != inSection && s.part != inMessage && isSpecHeader(rec) {
 		s.readHeader(rec)
 		return fold.Spent
@@ -166,6 +176,9 @@ func (s *spec) readBody(rec *logline.Record, inSuite bool) fold.Use {
 		return fold.Spent
 	}
 	if use := s.timeline.read(rec); use != fold.Unread && s.part != beforeMessage {
+		if !inSuite && rec.Starts("STEP: ") {
+			s.job.Announce(rec)
+		}
 		return use
 	}
 	switch {
@@ -195,7 +208,7 @@ func (s *spec) readBody(rec *logline.Record, inSuite bool) fold.Use {
 func (s *spec) openLoose(rec *logline.Record) {
 	s.part, s.message = inLooseMessage, message{indent: rec.Indent}
 	// An error's description stands before it, but a wait's after "Timed out".
-	if before := s.job.Tail(); !rec.Starts("Timed out") && !rec.Starts("Failed after") && before.Text != "" && rec.Line-before.Number <= 1 {
+	if before := s.job.Tail(); !waitOpening.Match(rec.Msg) && !has(rec.Msg, " error: ") && before.Text != "" && rec.Line-before.Number <= 1 {
 		s.message.lines = append(s.message.lines, before)
 	}
 	s.message.add(rec, s.job.Artifact)
@@ -221,7 +234,9 @@ func (s *spec) readAfterMessage(rec *logline.Record) {
 	if s.ending == fold.Panicked && !s.message.complete && !rec.Starts("Full Stack Trace") {
 		s.message.add(rec, s.job.Artifact)
 	}
-	s.message.complete = true
+	if s.message.complete = true; s.ending == fold.Panicked {
+		s.message.stack.Read(rec.Msg)
+	}
 	if !s.headed {
 		s.part = inTimeline // with -vv, or in a paste
 	}
@@ -239,7 +254,11 @@ func (s *spec) context() *fold.Test {
 // endBlock records the spec if it failed, and starts the next at record seq.
 func (s *spec) endBlock(seq int) {
 	loose := s.part == inLooseMessage
-	if s.failed || !s.headed && len(s.message.lines) > 0 && (!loose || s.message.valued) {
+	if !s.headed && len(s.message.lines) == 0 && s.marked.Text != "" && s.job.ginkgo.ending {
+		s.marked.Artifact = s.job.Artifact
+		s.message.lines, s.message.place = []logline.Line{s.marked}, s.place // the text ends before the message
+	}
+	if s.failed || !s.headed && len(s.message.lines) > 0 && (!loose || s.message.valued || waitOpening.MatchString(s.message.lines[0].Text)) {
 		test := s.context()
 		test.Name, test.Seq = SpecName(strings.Join(s.title, " ")), seq
 		if len(s.job.Failed) < fold.MaxFailed {

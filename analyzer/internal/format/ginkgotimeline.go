@@ -19,7 +19,10 @@ type timeline struct {
 	latest, working announcement
 	cleaningUp      bool
 	hasFailed       bool
-	failedAt        logline.Time
+	// marked is the line that marks the failure, and place is where that says it happened.
+	marked   logline.Line
+	place    string
+	failedAt logline.Time
 	// ended is the record at which the spec failed or began to clean up, or 0.
 	ended int
 	// carried means that all this is from the block before, which had no header.
@@ -167,9 +170,11 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 		t.working.set(t.latest.text, t.latest.number)
 		t.ended = rec.Seq
 	}
+	if _, place, found := cut(rec.Msg, "] - "); found {
+		t.marked, t.place = rec.Keep(""), string(firstField(place))
+	}
 	if _, when, found := cut(rec.Msg, " @ "); found {
-		_, clock := logline.Field(when)
-		t.failedAt, _ = logline.ParseClock(clock)
+		t.failedAt = logline.ParseGinkgoTime(when)
 	}
 }
 

@@ -30,12 +30,20 @@ type message struct {
 	dumping             bool
 	// place is where in the source the test failed.
 	place string
+	stack logline.Stack
 }
 
 func opensGomega(rec *logline.Record) bool {
+	// Prow's page runs a description and its error together.
+	if rec.Seq < logline.ShortText && rec.Level == logline.Plain && holdsValue(rec.Msg) && errorFrame.Match(rec.Msg) {
+		return true
+	}
 	switch rec.Msg[0] {
 	case 'T', 'F':
 		return (rec.Starts("Timed out after ") || rec.Starts("Failed after ")) && waitOpening.Match(rec.Msg)
+	case '{':
+		at := waitOpening.FindIndex(rec.Msg[:min(len(rec.Msg), 40)])
+		return at != nil && at[0] <= len("{ ")
 	case 'U':
 		return rec.Starts("Unexpected error:") && (len(rec.Msg) == len("Unexpected error:") || holdsValue(rec.Msg))
 	case 'E':
@@ -53,7 +61,9 @@ func holdsValue(text []byte) bool {
 func (m *message) continues(rec *logline.Record) bool {
 	const longestDescription = 12
 	switch {
-	case m.complete || rec.Level != logline.Plain || rec.Starts("Timed out after "):
+	case m.place == "" && sourcePosition(rec.Word) == 1 && len(rec.Rest) == 0 && isDigit(rec.Word[len(rec.Word)-1]):
+		return true // Ginkgo v1 gives the place last
+	case m.complete || rec.Level != logline.Plain || rec.Starts("Timed out after ") || rec.Starts("[FAILED]") || rec.Starts("In ["):
 		return false
 	case rec.Pasted:
 		return !m.valued || rec.Line == m.lines[len(m.lines)-1].Number
@@ -90,14 +100,15 @@ func (m *message) add(rec *logline.Record, artifact string) {
 var (
 	waitOpening = regexp.MustCompile(`(?:Timed out|Failed) after (\d+)\.\d+s\.`)
 	// <*errors.withStack | 0xc000a41b30>: and <errors.aggregate | len:2, cap:2>: and <context.deadlineExceededError>:
-	errorTag = regexp.MustCompile(`<\*?[\w.]+(?: \| [^<>]{1,40})>: ?|<\*?[\w.]*[eE]rr\w*(?:\.\w+)?>: ?`)
+	errorTag = regexp.MustCompile(`<\*?[\w.]+(?: \\?\| [^<>]{1,40})>: ?|<\*?[\w.]*[eE]rr\w*(?:\.\w+)?>: ?`)
 	// The struct that repeats an error's text opens with a field or another tag.
 	errorStruct = regexp.MustCompile(`(?:^| )(\{ ?(?:\w+: |\})|\[ ?[<{])`)
 	comparison  = regexp.MustCompile(`Expected <[^<>]*>:`)
-	preamble    = regexp.MustCompile(`^(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
+	preamble    = regexp.MustCompile(`^(?:\{ ?)?(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
 	// What Gomega and Ginkgo put round every error, and Prow's page round every message.
-	framing = regexp.MustCompile(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred$|` +
+	framing = regexp.MustCompile(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred(?: \S+\.go:\d+)?$|` +
 		`The function passed to \w+ (?:failed at \S+ with|returned the following error): |Error: Unexpected non-nil/non-zero argument at index \d+: `)
+	errorFrame = regexp.MustCompile(`(?:[uU]nexpected|Expected|got an|the following) error:`)
 	truncation = regexp.MustCompile(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
 )
 
@@ -116,6 +127,7 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 	if test.Wait = waitLoop(test, b); test.Wait != nil && m.dumpLast > 0 {
 		b.FoldEarlier(m.dumpFirst, m.dumpLast, test.Wait)
 	}
+	test.Erred, test.Stack = errorFrame.MatchString(text.Text), m.stack
 	text = withoutFraming(withoutErrorStructs(text))
 	test.Message = text.Without(min(len(text.Text), maxClaim), len(text.Text))
 	test.Claim = len(test.Message.Text)
@@ -133,6 +145,10 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 func withoutFraming(text logline.Passage) logline.Passage {
 	const mostFrames = 6
 	for _, at := range slices.Backward(framing.FindAllStringIndex(text.Text, mostFrames)) {
+		// Its colon stays, to part a description from the error that follows.
+		if at[0] > 0 && strings.HasSuffix(text.Text[:at[1]], "error: ") {
+			at[1] -= len(": ")
+		}
 		if at[1]-at[0] < len(text.Text) {
 			text = text.Without(at[0], at[1])
 		}
@@ -154,11 +170,25 @@ func withoutErrorStructs(text logline.Passage) logline.Passage {
 			// Without plain text, the struct is all that there is.
 			if from > tag[1] || len(strings.Fields(text.Text[to:])) > 1 && !strings.HasPrefix(text.Text[to:], " to ") {
 				text = text.Without(from, to)
+			} else if words := longestString(text.Text[from:to]); words != nil {
+				text = text.Without(from+words[1], to).Without(from, from+words[0])
 			}
 		}
 		text = text.Without(tag[0], tag[1])
 	}
 	return text
+}
+
+var errorString = regexp.MustCompile(`\b(?:msg|s|[mM]essage): "(.*?)(?:",(?: \w+:| ?\})|"\}|$)`)
+
+// longestString returns the place of the longest message among an error's fields, or nil.
+func longestString(fields string) (longest []int) {
+	for _, match := range errorString.FindAllStringSubmatchIndex(fields, -1) {
+		if longest == nil || match[3]-match[2] > longest[1]-longest[0] {
+			longest = match[2:]
+		}
+	}
+	return longest
 }
 
 // closing returns the end of the bracket that opens at text[from], or of the text if it was cut short.

@@ -2,13 +2,14 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/order"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -28,6 +29,7 @@ type goTest struct {
 	// crash holds the first lines of a panic or a data race, which the runtime prints without a test's name.
 	crash    []logline.Line
 	crashSeq int
+	stack    logline.Stack
 	timedOut bool
 }
 
@@ -36,7 +38,10 @@ type goTestRun struct {
 	failed bool
 	output []logline.Line
 	result logline.Line
-	seq    int
+	stack  logline.Stack
+	// errors are those that the code under test logged, from record started on.
+	errors       []*fold.Error
+	started, seq int
 }
 
 func (g *goTest) active() bool { return g.current != nil || len(g.running) > 0 }
@@ -64,7 +69,11 @@ func (g *goTest) readMarker(rec *logline.Record) bool {
 	wrapsSuite := g.job.ginkgo.summarised
 	switch string(verb) {
 	case "RUN", "CONT", "NAME":
+		if len(name) == 0 {
+			break // the package's own output
+		}
 		g.current, g.job.ginkgo.summarised = g.named(name), false
+		g.current.started = cmp.Or(g.current.started, rec.Seq+1)
 	case "PAUSE":
 	case "PASS:", "SKIP:":
 		g.running, g.current = slices.DeleteFunc(g.running, func(t *goTestRun) bool { return t.name == string(name) }), nil
@@ -75,12 +84,17 @@ func (g *goTest) readMarker(rec *logline.Record) bool {
 		}
 	case "FAIL:":
 		if rec.Starts("===") { // gotestsum puts the package first
-			if name = firstField(rest); starts(name, "(") {
-				break // the package as a whole
+			if test := firstField(rest); !starts(test, "(") {
+				name = test
+			} else if len(g.running) > 0 || len(g.job.Failed) > 0 {
+				break // the package fails with its tests
 			}
 		}
 		g.current = g.named(name)
 		g.current.failed, g.current.result, g.current.seq = !wrapsSuite, rec.Keep(g.job.Artifact), rec.Seq
+		if g.current.started > 0 && len(g.job.Failed) < fold.MaxFailed {
+			g.current.errors = g.job.ErrorsSince(g.current.started)
+		}
 	default:
 		return false
 	}
@@ -134,10 +148,15 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 
 func (g *goTest) readOutput(rec *logline.Record) {
 	const crashLines = 6
+	if g.crash != nil {
+		g.stack.Read(rec.Msg)
+	}
 	switch {
 	case rec.Starts("panic: ") && rec.Indent == 0, rec.Starts("fatal error: "), rec.Starts("WARNING: DATA RACE"):
 		if g.crash == nil || rec.Starts("panic: test timed out") {
 			g.crash, g.crashSeq, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Seq, rec.Starts("panic: test timed out")
+			g.stack = logline.Stack{}
+			g.stack.Read(rec.Msg)
 			if _, running, found := cut(rec.Msg, "running tests: "); found { // in a paste
 				g.current = g.named(firstField(running))
 			}
@@ -169,7 +188,7 @@ func (g *goTest) finish() {
 		}
 		lines := run.output
 		if run == crashed {
-			lines = slices.Concat(lines, g.crash)
+			lines, run.stack = slices.Concat(lines, g.crash), g.stack
 		}
 		g.job.AddFailed(explainGoTest(run, lines, g.job.Builder))
 	}
@@ -190,12 +209,12 @@ func (g *goTest) crashed() *goTestRun {
 	return g.current
 }
 
-var assertionWords = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal)\b`)
+var assertionWords = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal|failed|error)\b`)
 
 // explainGoTest finds the failure in a test's output, where t.Log and t.Error look alike.
 func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.Test {
-	test := &fold.Test{Name: run.name, Runner: fold.GoTest, Seq: run.seq}
-	var said message
+	test := &fold.Test{Name: run.name, Runner: fold.GoTest, Seq: run.seq, Errors: run.errors}
+	said := message{stack: run.stack}
 	crash := slices.IndexFunc(lines, func(l logline.Line) bool {
 		return strings.HasPrefix(l.Text, "panic: ") || strings.HasPrefix(l.Text, "fatal error: ") || strings.HasPrefix(l.Text, "WARNING: DATA RACE")
 	})
@@ -203,25 +222,32 @@ func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.
 	case crash < 0:
 		said.lines = failingEntry(lines)
 	case strings.HasPrefix(lines[crash].Text, "panic: test timed out"):
-		test.Ending, said.lines = fold.OutOfTime, lines[crash:min(crash+3, len(lines))]
+		// The trace is the alarm's, and gotestsum files it under TestMain.
+		test.Ending, said = fold.OutOfTime, message{lines: lines[crash:min(crash+3, len(lines))]}
+		if name := firstField([]byte(said.lines[len(said.lines)-1].Text)); starts(name, "Test") {
+			test.Name = string(name)
+		}
 	case strings.HasPrefix(lines[crash].Text, "WARNING"):
 		test.Ending, said.lines = fold.Raced, lines[crash:min(crash+3, len(lines))]
 	default:
 		test.Ending, said.lines = fold.Panicked, lines[crash:crash+1]
 	}
 	if len(said.lines) == 0 {
-		said.lines = []logline.Line{run.result}
+		// A package fails with its build, and a test that has no result was cut off by another's crash.
+		if said.lines = []logline.Line{run.result}; run.result.Text == "" || !strings.HasPrefix(run.name, "Test") {
+			test.Ending = fold.Bystander
+		}
 	}
 	test.Doing = run.result
 	said.explain(test, b)
 	return test
 }
 
-// failingEntry returns the last entry that reads like a failure, or else the last. An entry starts with "file_test.go:12:".
-func failingEntry(lines []logline.Line) []logline.Line {
-	var spotter classify.Spotter
-	var last []logline.Line
-	end := len(lines)
+// failingEntry returns the entry that reads most like a failure. An entry starts with "file_test.go:12:".
+// Of testify's, which are all failures, that is the first; of others, the last.
+func failingEntry(lines []logline.Line) (best []logline.Line) {
+	var spotter logline.Spotter
+	bestRank, end := 0, len(lines)
 	for i, line := range slices.Backward(lines) {
 		place, _ := logline.Field([]byte(line.Text))
 		if i > 0 && (sourcePosition(place) != 1 || !bytes.HasSuffix(place, []byte(":"))) {
@@ -229,14 +255,14 @@ func failingEntry(lines []logline.Line) []logline.Line {
 		}
 		entry := lines[i:end]
 		end = i
-		if last == nil {
-			last = entry
+		holds := func(test func(string) bool) bool {
+			return slices.ContainsFunc(entry, func(l logline.Line) bool { return !strings.Contains(l.Text, "SUCCESS") && test(l.Text) })
 		}
-		if slices.ContainsFunc(entry, func(l logline.Line) bool {
-			return !strings.Contains(l.Text, "SUCCESS") && (assertionWords.MatchString(l.Text) || spotter.Troubled([]byte(l.Text)))
-		}) {
-			return entry
+		rank := order.Rank(holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") }), holds(assertionWords.MatchString),
+			holds(func(text string) bool { return spotter.Troubled([]byte(text)) }))
+		if best == nil || rank < bestRank || rank == 0 {
+			best, bestRank = entry, rank
 		}
 	}
-	return last
+	return best
 }

@@ -32,9 +32,9 @@ func ReadCase(artifact string, c junit.Case) *fold.Test {
 	_, _, stated := cutState(body[0].Msg)
 	text, located := withoutLocation(body[0].Msg)
 	switch {
-	case stated || located && len(text) == 0 || nodeName.MatchString(c.Name):
+	case stated || len(body) > 1 && holdsValue(body[1].Msg) || located && len(text) == 0 || nodeName.MatchString(c.Name):
 		return readSpecCase(artifact, c, body)
-	case len(body) > longestMessage || slices.ContainsFunc(body, func(r *logline.Record) bool { return r.Starts("=== RUN") || r.Starts("--- FAIL") }):
+	case len(body) > longestMessage && !strings.HasPrefix(c.Name, "Test") || slices.ContainsFunc(body, func(r *logline.Record) bool { return r.Starts("=== RUN") || r.Starts("--- FAIL") }):
 		return readOutputCase(artifact, c, body)
 	case strings.HasPrefix(c.Name, "Test") || strings.Contains(c.Class, "verify"):
 		return readGoCase(artifact, c, append(body, records(c.Output)...))

@@ -1,8 +1,10 @@
 package format
 
 import (
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 const kindStep = "kind create cluster"
@@ -17,6 +19,7 @@ func (k *kind) read(rec *logline.Record) fold.Use {
 		return fold.Unread
 	case rec.Starts(`Creating cluster "`):
 		k.job.begin(kindStep, fold.Work)
+		k.job.Step().Speaker = candidate.Program("kind")
 	case rec.Starts(`Deleting cluster "`) && step.Kind == fold.Script:
 		k.job.begin("kind delete cluster", fold.Teardown)
 	case step.Name != kindStep:
@@ -24,7 +27,10 @@ func (k *kind) read(rec *logline.Record) fold.Use {
 	case rec.Starts("✓ Installing StorageClass"), rec.Starts("Set kubectl context to"):
 		k.job.pass()
 	case rec.Starts("ERROR: failed to create cluster"):
-		k.job.fail()
+		// The output of a command that failed follows, and is part of the error.
+		if k.job.Conclude(report.Failed, rec); !has(rec.Msg, "failed with error: ") {
+			k.job.fail()
+		}
 		return fold.Erred
 	default:
 		return fold.Unread

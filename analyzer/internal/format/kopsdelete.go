@@ -47,7 +47,7 @@ func (d *kopsDelete) read(rec *logline.Record) fold.Use {
 
 func (d *kopsDelete) beginStep() {
 	if step := d.job.Step(); step.Kind != fold.PreClean && step.Name != deleteLoop {
-		d.job.beginProgram(deleteLoop, fold.Teardown)
+		d.job.beginProgram("kops", deleteLoop, fold.Teardown)
 	}
 }
 

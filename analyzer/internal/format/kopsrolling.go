@@ -98,7 +98,7 @@ func (u *kopsRollingUpdate) validation(rec *logline.Record) fold.Use {
 
 func (u *kopsRollingUpdate) enter(rec *logline.Record) *fold.Loop {
 	if step := u.job.Step(); step.Kind != fold.Work || !u.job.strict {
-		u.job.beginProgram(rollingLoop, fold.Work)
+		u.job.beginProgram("kops", rollingLoop, fold.Work)
 	}
 	u.job.Verdict = fold.Verdict{}
 	return u.job.enter(rollingLoop, fold.Validation, rec)
@@ -111,7 +111,8 @@ func (u *kopsRollingUpdate) round(rec *logline.Record, listed []byte) {
 			loop.See(u.row.subject, u.row.reason, &logline.Record{Line: rec.Line, Msg: message})
 		}
 	}
-	u.job.endRound(fold.Round{Time: rec.Time})
+	// A line that was cut short says nothing of what it would have listed.
+	u.job.endRound(fold.Round{Time: rec.Time, Keeps: !validationMessage.Match(listed)})
 }
 
 // drain reads: error when evicting pods/"web-1" -n "shop" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget.

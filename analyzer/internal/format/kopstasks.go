@@ -1,6 +1,7 @@
 package format
 
 import (
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -38,7 +39,7 @@ func (t *kopsTasks) read(rec *logline.Record) fold.Use {
 		return fold.Spent
 	case rec.Starts("error running tasks: "), rec.Starts("Error: error running tasks: "):
 		if step := j.Step(); step.Kind == fold.Script {
-			step.Name = "kops update cluster"
+			step.Name, step.Speaker = "kops update cluster", candidate.Program("kops")
 		}
 		j.fail()
 		return fold.Erred

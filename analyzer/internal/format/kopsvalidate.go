@@ -23,6 +23,8 @@ type kopsValidate struct {
 	gaps []gap
 	// readySeq is the record that last said that the cluster is ready.
 	readySeq int
+	// unready are the rows of NODE STATUS that say False, until a table of errors says more. Old releases have none.
+	unready []logline.Line
 }
 
 // gap lies between two subjects. An empty end is open.
@@ -61,7 +63,7 @@ func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {
 		return j.loop
 	}
 	if j.Step().Name != validateLoop {
-		j.beginProgram(validateLoop, fold.Work)
+		j.beginProgram("kops", validateLoop, fold.Work)
 	}
 	v.lastRow, v.gaps = v.lastRow[:0], nil
 	loop := j.enter(validateLoop, fold.Validation, rec)
@@ -74,7 +76,7 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 	j := v.job
 	switch {
 	case rec.Starts("Validating cluster "):
-		j.beginProgram(validateLoop, fold.Work)
+		j.beginProgram("kops", validateLoop, fold.Work)
 	case rec.Starts("INSTANCE GROUPS"):
 		if j.polls(validateLoop) && !j.round.Keeps {
 			v.endRound(j.round) // a script's own loop of single validations prints nothing between them
@@ -84,13 +86,13 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 		v.noteRoles(rec.Msg)
 	case rec.Starts("NODE STATUS"):
 		v.enter(rec)
-		j.ControlPlane = j.ControlPlane[:0]
+		j.ControlPlane, v.unready = j.ControlPlane[:0], v.unready[:0]
 		v.noteRoles(rec.Msg)
 	case rec.Starts("VALIDATION ERRORS"), rec.Starts("KIND") && ends(rec.Msg, "MESSAGE"):
 		v.enter(rec)
-		v.gaps = nil
-	case rec.Starts("Validation Failed"):
-		v.enter(rec)
+		v.gaps, v.unready = nil, v.unready[:0]
+	case rec.Starts("Validation Failed"), rec.Starts("Your cluster ") && has(rec.Msg, " is NOT ready"):
+		v.seeUnlisted(v.enter(rec))
 		j.round, j.outcome = fold.Round{Hides: v.hides()}, report.Undecided
 	case rec.Starts("Your cluster ") && has(rec.Msg, " is ready"):
 		v.enter(rec)
@@ -107,6 +109,15 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 		return false
 	}
 	return true
+}
+
+func (v *kopsValidate) seeUnlisted(loop *fold.Loop) {
+	for _, row := range v.unready {
+		if text := []byte(row.Text); len(v.gaps) == 0 {
+			loop.See(append([]byte("Node/"), firstField(text)...), notReady, &logline.Record{Line: row.Number, Msg: text})
+		}
+	}
+	v.unready = v.unready[:0]
 }
 
 // filler reads the lines of a round that say nothing of what is failing.
@@ -126,6 +137,10 @@ func (v *kopsValidate) filler(rec *logline.Record) bool {
 
 // noteRow reports whether rec is a row of the instance groups or of the nodes.
 func (v *kopsValidate) noteRow(rec *logline.Record) bool {
+	const mostUnready = 8
+	if ends(rec.Msg, "False") && len(v.unready) < mostUnready && !rec.Pasted {
+		v.unready = append(v.unready, rec.Keep(v.job.Artifact))
+	}
 	if role := firstField(rec.Rest); string(role) == "node" || string(role) == "Node" || string(role) == "ROLE" {
 		return true // most are, and have nothing to note
 	}

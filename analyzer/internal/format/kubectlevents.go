@@ -36,8 +36,8 @@ type warning struct {
 var (
 	// The kubelet names a pod as name_namespace(uid); the scheduler as namespace/name.
 	podInEvent = regexp.MustCompile(`in pod ([a-z0-9.-]+)_|Successfully assigned [a-z0-9-]+/([a-z0-9.-]+)`)
-	// kubectl logs -f -n shop deploy/web, and journalctl -u kubelet
-	logsCommand = regexp.MustCompile(`kubectl\b.* logs (?:-[nc] +\S+ +|--?\S+ +)*(?:\w+/)?([a-z0-9][a-z0-9.-]*)|journalctl .*-\w*u +([a-z-]+)`)
+	// An event's source tells the kind of its object.
+	eventController = regexp.MustCompile(` (\w*(?:machine|cluster|controlplane)\w*)-controller `)
 	// kubectl describe pod -n shop web-1
 	describeCommand = regexp.MustCompile(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
 )
@@ -59,11 +59,6 @@ func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 	case 'R':
 		return e.containerReason(rec)
 	case '$', '+', 'k':
-		if has(rec.Msg, " logs ") || has(rec.Msg, "journalctl ") {
-			if match := logsCommand.FindSubmatch(rec.Msg); match != nil {
-				e.job.Shown = string(match[1]) + string(match[2])
-			}
-		}
 		if has(rec.Msg, " describe ") {
 			if match := describeCommand.FindSubmatch(rec.Msg); match != nil {
 				e.describe(map[byte]string{'p': "Pod", 'd': "Deployment", 'n': "Node"}[match[1][0]], match[2], rec)
@@ -91,6 +86,9 @@ func (e *kubectlEvents) subject(rec *logline.Record) string {
 	if rec.Seq-e.describedSeq > longestDescription {
 		e.described = ""
 	}
+	if from := eventController.FindSubmatch(rec.Msg); from != nil && e.described == "" {
+		return string(from[1])
+	}
 	return cmp.Or(e.described, "Pod")
 }
 
@@ -101,7 +99,7 @@ func (e *kubectlEvents) containerReason(rec *logline.Record) fold.Use {
 	}
 	switch reason := firstField(bytes.TrimSpace(said)); string(reason) {
 	case "OOMKilled", "CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "CreateContainerConfigError", "Evicted", "RunContainerError":
-		e.job.AddState(fold.State{Subject: e.subject(rec), Reason: string(reason), Lines: []logline.Line{rec.Keep(e.job.Artifact)}})
+		e.job.AddState(fold.State{Subject: e.subject(rec), Reason: string(reason), Lines: []logline.Line{rec.Keep(e.job.Artifact)}, Row: true})
 		return fold.Spent
 	}
 	return fold.Unread

@@ -87,7 +87,7 @@ func (t *kubectlTable) row(rec *logline.Record, status []byte, healthy bool) {
 	loop.See(t.subject, status, rec)
 	if t.told[subject] != string(status) && len(t.told) < mostRows {
 		t.told[subject] = string(status)
-		j.AddState(fold.State{Subject: subject, Reason: string(status), Lines: []logline.Line{rec.Keep(j.Artifact)}})
+		j.AddState(fold.State{Subject: subject, Reason: string(status), Lines: []logline.Line{rec.Keep(j.Artifact)}, Row: true})
 	}
 }
 

@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -57,7 +58,7 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 
 func (k *kubetest) programError(rec *logline.Record) fold.Use {
 	// After Down, kubetest2 repeats the exit status of whichever step failed first.
-	if k.job.Step().Kind != fold.Teardown || !classify.Messenger(string(rec.Msg)) {
+	if k.job.Step().Kind != fold.Teardown || !classify.IsMessenger(string(rec.Msg)) {
 		k.job.fail()
 	}
 	return fold.Erred
@@ -74,6 +75,8 @@ func (k *kubetest) command(rec *logline.Record) fold.Use {
 		return fold.Unread // an example in a program's usage
 	case string(name) == "kops", starts(name, "kops-") && len(name) > 5 && (isDigit(name[5]) || name[5] == 'v'), starts(name, "kops."):
 		k.kops(arguments)
+		k.job.Command(rec)
+		k.job.Hear(candidate.Program("kops"))
 	case string(name) == "kubetest2":
 	case string(name) == "terraform" && byRunner:
 		k.terraform(arguments)
@@ -89,10 +92,10 @@ func (k *kubetest) kops(arguments []byte) {
 	tidying := k.job.Step().Kind == fold.PreClean
 	switch name := "kops " + string(verb) + " " + string(noun); string(verb) {
 	case "create", "update", "validate", "rolling-update", "reconcile", "upgrade", "edit", "replace", "promote", "distrust":
-		k.job.beginProgram(name, fold.Work)
+		k.job.beginProgram("kops", name, fold.Work)
 	case "delete":
 		if !tidying && string(noun) == "cluster" {
-			k.job.beginProgram(name, fold.Teardown)
+			k.job.beginProgram("kops", name, fold.Teardown)
 		}
 	case "toolbox":
 		// Without a folder, the dump only looks up the SSH user.
@@ -113,6 +116,7 @@ func (k *kubetest) terraform(arguments []byte) {
 	case has(arguments, "apply"):
 		k.job.begin("terraform apply", fold.Work)
 	}
+	k.job.Hear(candidate.Program("terraform"))
 }
 
 func (k *kubetest) oldRunner(rec *logline.Record, said []byte) fold.Use {

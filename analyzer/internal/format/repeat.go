@@ -27,8 +27,8 @@ func nameRepeat(msg []byte) (subject, reason string) {
 		return string(what), string(state)
 	}
 	if has(msg, "Reconciler error") {
-		if object := classify.Reconciled(string(msg)); object != "" {
-			return object, classify.Brief(string(msg))
+		if object := classify.Reconciled(string(msg)); object.Name != "" {
+			return object.Kind + "/" + object.Name, classify.Brief(string(msg))
 		}
 	}
 	const longestSubject = 160

@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -11,7 +12,11 @@ import (
 
 // shell reads what the scripts round a job print: bash's trace, make, the Go
 // toolchain, and the runners of the kubekins and krte images.
-type shell struct{ job *Job }
+type shell struct {
+	job *Job
+	// trap is the function that the script has asked to be run when it exits.
+	trap string
+}
 
 func (s *shell) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
@@ -60,22 +65,31 @@ func (s *shell) trace(rec *logline.Record, command []byte) fold.Use {
 	if _, code, found := cut(word, "EXIT_VALUE="); found {
 		return s.exit(rec, code)
 	}
-	switch string(word) {
-	case "true", ":":
+	switch name := string(baseName(word)); {
+	case name == "true", name == ":":
 		s.job.Ignore()
-	case "echo", "printf", "exit", "return", "set", "local", "export", "trap", "[", "[[", "'['", "wait", "sleep", "date":
+	case name == "trap" && has(command, " EXIT"):
+		s.trap = string(bytes.Trim(firstField(command[len("trap "):]), `'";`))
+	case has(word, "="), slices.Contains(chores, name):
+	case name == s.trap:
+		s.job.begin("clean-up", fold.Teardown)
+		s.job.exiting = true
+	case s.job.Step().Kind <= fold.Suite && isExitHandler(word):
+		s.job.begin("clean-up", fold.Teardown)
 	default:
-		if has(word, "=") {
-			break
-		}
-		s.job.Command()
-		if s.job.Step().Kind <= fold.Suite && isExitHandler(word) {
-			s.job.begin("clean-up", fold.Teardown)
-		} else if s.job.Step().Kind == fold.Script && s.job.Verdict.Outcome == report.Passed && startsWork(word) {
+		s.job.Command(rec)
+		s.job.Hear(speakerOf(command))
+		if s.job.Step().Kind == fold.Script && s.job.Verdict.Outcome == report.Passed && startsWork(word) {
 			s.job.Verdict = fold.Verdict{} // what passed was not the whole job
 		}
 	}
 	return echoed(rec)
+}
+
+// chores are commands that a script runs after a failure as well, so they do not show that it got past one.
+var chores = []string{
+	"echo", "printf", "exit", "return", "set", "local", "export", "trap", "[", "[[", "'['", "wait", "sleep", "date",
+	"rm", "kill", "jobs", "popd", "cat", "ls", "tail", "mkdir", "read", "unset", "test",
 }
 
 // echoed is the use of a command's echo, which in a paste runs on into what the command printed.
@@ -118,10 +132,16 @@ func (s *shell) makeError(rec *logline.Record) fold.Use {
 	if ends(rec.Msg, "(ignored)") || has(rec.Msg, "Waiting for unfinished jobs") {
 		return fold.Spent
 	}
+	// A recipe that cleans up after its work has failed reports that failure only then.
+	if s.job.Step().Kind == fold.Teardown && !s.job.strict && s.job.Verdict.Outcome != report.Passed {
+		s.job.Conclude(report.Failed, rec)
+		return fold.Erred
+	}
 	if step := s.job.Step(); step.Kind == fold.Script {
 		step.Name = "make"
 		if target := makeTarget.FindSubmatch(rec.Msg); target != nil {
 			step.Name += " " + string(target[1])
+			step.Speaker = makeSpeaker(target[1])
 		}
 	}
 	s.job.fail()

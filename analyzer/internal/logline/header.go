@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	gotime "time"
 )
 
 // maxHeaders allows for a CI system's stamp before a journal's before a program's own.
@@ -11,12 +12,43 @@ const maxHeaders = 4
 
 // parse fills in everything that follows from the record's text.
 func (r *Record) parse(text []byte) {
-	r.Text, r.Level, r.Time, r.Stream, r.Unit = text, Plain, 0, 0, nil
+	r.Text, r.Level, r.Time, r.Stream, r.Unit, r.Source = text, Plain, 0, 0, nil, nil
 	rest := r.takeHeaders(text)
 	r.Msg = trimRight(rest)
 	r.Word, r.Rest = Field(r.Msg)
 	if len(r.Msg) > 0 && r.Level == Plain {
+		r.takeSource()
+		if r.Seq < ShortText && r.Level == Plain {
+			r.takeLateKlog()
+		}
 		r.readStructured()
+	}
+}
+
+// takeLateKlog finds a klog header behind whatever a log viewer put before it, such as a pod's name.
+func (r *Record) takeLateKlog() {
+	const longestPrefix = 6
+	for i, rest := 0, r.Rest; i < longestPrefix && len(rest) > 1; i++ {
+		if isDigit(rest[1]) && r.takeKlog(rest) > 0 {
+			r.Msg = r.takeHeaders(rest)
+			r.Word, r.Rest = Field(r.Msg)
+			return
+		}
+		_, rest = Field(rest)
+	}
+}
+
+// takeSource reads what is left of a header when a paste begins late in the line: the journal's "kubelet[612]:", or klog's "server.go:187]".
+func (r *Record) takeSource() {
+	if pid := bytes.IndexByte(r.Word, '['); bytes.HasSuffix(r.Word, []byte("]:")) && pid > 0 && isDigit(r.Word[pid+1]) && len(r.Rest) > 0 && !hasPrefix(r.Word, "make[") {
+		r.Unit, r.Msg = r.Word[:pid], r.takeHeaders(r.Rest)
+		if r.Word, r.Rest = Field(r.Msg); len(r.Msg) == 0 {
+			return
+		}
+	}
+	if r.Word[len(r.Word)-1] == ']' && len(r.Rest) > 0 && r.Word[0] != '[' && bytes.Contains(r.Word, []byte(".go:")) {
+		r.Source, r.Msg = r.Word, r.Rest
+		r.Word, r.Rest = Field(r.Msg)
 	}
 }
 
@@ -47,13 +79,15 @@ func (r *Record) takeHeader(text []byte) int {
 	case first == '[':
 		return r.takeBracketed(text)
 	case first == '#':
-		return buildKitStep(text)
+		return r.takeHashed(text)
 	case hasPrefix(text, "│"): // Terraform draws a box round an error.
 		return len("│")
 	case first < 'A' || first > 'W':
 		return 0
 	case isDigit(text[1]):
 		return r.takeKlog(text)
+	case hasPrefix(text[1:], " | ") && r.Time.Known():
+		return r.takeCapnslog(text)
 	case len(text) > 4 && text[4] == '[':
 		return r.takeLogrus(text)
 	case len(text) > 3 && text[3] == ' ':
@@ -71,6 +105,9 @@ func stamp(text []byte) (Time, int) {
 	time, n := ParseClock(text[start:])
 	if n == 0 {
 		return 0, 0
+	}
+	if start > 0 {
+		time = time.On(pair(text[5:]), pair(text[8:]))
 	}
 	end := start + n
 	switch zone := text[end:]; {
@@ -109,6 +146,15 @@ func (r *Record) takeBracketed(text []byte) int {
 	}
 	r.Stream, _ = strconv.Atoi(string(text[1:end]))
 	return end + 1
+}
+
+// takeHashed reads GitHub Actions' "##[error]", or BuildKit's prefix.
+func (r *Record) takeHashed(text []byte) int {
+	if hasPrefix(text, "##[error]") {
+		r.Level = Error
+		return len("##[error]")
+	}
+	return buildKitStep(text)
 }
 
 // buildKitStep reads the "#5 4.210" that BuildKit puts before each line of a step's output.
@@ -157,11 +203,20 @@ func (r *Record) takeKlog(text []byte) int {
 	if closing < 0 {
 		return 0
 	}
-	r.Time = time
+	r.Time = time.On(pair(text[1:]), pair(text[3:]))
 	if closing > 0 {
-		r.Level = levelOf(text[0])
+		r.Level, r.Source = levelOf(text[0]), text[end:end+closing]
 	}
 	return end + closing + 1
+}
+
+// takeCapnslog reads the "C | " that etcd before 3.5 puts after the time.
+func (r *Record) takeCapnslog(text []byte) int {
+	r.Level, r.Unit = max(levelOf(text[0]), Info), []byte("etcd")
+	if text[0] == 'C' {
+		r.Level = Fatal
+	}
+	return len("C |")
 }
 
 // takeLogrus reads "ERRO[2022-01-19T13:08:40Z]" and "WARN[0004]".
@@ -210,14 +265,15 @@ func syslogStamp(text []byte) (Time, int) {
 		start++
 	}
 	end := skipDigits(text, start)
-	if end == start || end >= len(text) || text[end] != ' ' || !strings.Contains(months, string(text[:4])) {
+	if end == start || end > start+2 || end >= len(text) || text[end] != ' ' || !strings.Contains(months, string(text[:4])) {
 		return 0, 0
 	}
 	time, n := ParseClock(text[end+1:])
 	if n == 0 {
 		return 0, 0
 	}
-	return time, end + 1 + n
+	date, _ := strconv.Atoi(string(text[start:end]))
+	return time.On(strings.Index(months, string(text[:4]))/len("Jan ")+1, date), end + 1 + n
 }
 
 // readStructured takes the level and time from a logfmt or JSON line, which stays whole.
@@ -259,6 +315,6 @@ func (r *Record) epochAfter(key string) {
 	_, value, _ := bytes.Cut(r.Msg, []byte(key))
 	if fits(value, "0000000000") {
 		seconds, _ := strconv.ParseInt(string(value[:10]), 10, 64)
-		r.Time = TimeOfDay(seconds)
+		r.Time = At(gotime.Unix(seconds, 0))
 	}
 }

@@ -50,7 +50,7 @@ type Passage struct {
 	starts []int
 }
 
-var unescaper = strings.NewReplacer(`\\\"`, `"`, `\"`, `"`, `\\n`, " ", `\n`, " ", `\t`, " ", `\u003c`, "<", `\u003e`, ">")
+var unescaper = strings.NewReplacer(`\\\"`, `"`, `\"`, `"`, `\“`, `"`, `\”`, `"`, "“", `"`, "”", `"`, `\r\n`, " ", `\\n`, " ", `\n`, " ", `\t`, " ", `\u0026`, "&", `\u003c`, "<", `\u003e`, ">")
 
 // Join makes a passage of consecutive lines.
 func Join(lines ...Line) Passage {

@@ -37,7 +37,7 @@ var (
 		"[PANICKED!] ", "[Panic!] ", "[Timeout...] ", "[SynchronizedBeforeSuite] ", "[SynchronizedAfterSuite] ",
 		"[ReportAfterSuite] ", "In [", "Timeline >>", "<< Timeline", "Captured StdOut/", "<< Captured ", "Begin Captured ",
 		"<< End Captured ", "Attempt #0 ", "Full Stack Trace", "Summarizing 0 Failure", "Ran 0 of 0 Specs", "SUCCESS! -", "FAIL! -",
-		"Ginkgo ran 0 ", "Test Suite ", "Automatically polling progress", "Progress Report for Ginkgo", "This is the Progress Report",
+		"Ginkgo ran 0 ", "Failed to compile ", "0 issues: ", "stdout: ", "Test Suite ", "Automatically polling progress", "Progress Report for Ginkgo", "This is the Progress Report",
 		"At [By Step] ", "Spec Goroutine", "There were additional failures", "Timed out after 0.", "Failed after 0.",
 		"Unexpected error: ", "Expected success, but", "Expected error: ", "Expected <", `{ "metadata":`, `{ "kind":`,
 		"Failed to get logs for ", "=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE ", "=== FAIL: ", "--- FAIL: ", "--- PASS: ",
@@ -58,7 +58,7 @@ var (
 		"0 Skipped ", "Suite Passed ", "Suite Failed ", "(ignored) ", "+ true ",
 	)
 	// Whatever follows one of these belongs to the same line.
-	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "Class", "range"}
+	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "=", "[manager]", "Class", "range"}
 )
 
 // shapeIndex finds the shapes that could start at a byte.
@@ -204,7 +204,7 @@ func pastedLineEnd(text []byte) int {
 
 // joins reports whether next goes on with the line of word, although it looks like the start of another.
 func joins(word, next []byte) bool {
-	if slices.Contains(joiners, string(word)) || string(next) == "error:" && isPlainWord(word) {
+	if slices.Contains(joiners, string(word)) || string(next) == "error:" && isPlainWord(word) || string(word) == "Original" {
 		return true
 	}
 	// An object's dump follows its kind, "Deployment:", where the dump's own objects follow a quoted key.

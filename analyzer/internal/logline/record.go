@@ -7,6 +7,9 @@ import (
 	"math/bits"
 )
 
+// ShortText is more records than people paste or discuss. Only so many are searched for what their copies alone hold.
+const ShortText = 1000
+
 // Level is the severity that a line's own header gives it.
 type Level uint8
 
@@ -36,6 +39,8 @@ type Record struct {
 	Time   Time
 	// Unit is the service that the journal says wrote the line.
 	Unit []byte
+	// Source is the end of a klog header, which names the file that wrote the line.
+	Source []byte
 	// Stream is the parallel Ginkgo process that wrote the line, or 0.
 	Stream int
 	// Pasted records may hold several of the original lines.

@@ -143,6 +143,10 @@ func clean(text []byte) []byte {
 	if bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
 		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
 	}
+	// A pager spells the escape byte out.
+	if bytes.IndexByte(text, '^') >= 0 && bytes.Contains(text, []byte("^[[")) {
+		text = bytes.ReplaceAll(text, []byte("^[["), []byte("\x1b["))
+	}
 	return stripColours(text)
 }
 

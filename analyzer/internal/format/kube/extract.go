@@ -124,6 +124,11 @@ func (n node) object() Object {
 	for owner := range metadata.at("ownerReferences").items {
 		o.Owners = append(o.Owners, owner.ref())
 	}
+	for finalizer := range metadata.at("finalizers").items {
+		if o.Deleting {
+			o.Finalizers = append(o.Finalizers, finalizer.text())
+		}
+	}
 	if o.Kind == "Event" {
 		o.Event = n.event()
 	}

@@ -14,7 +14,9 @@ type Object struct {
 	Labels   Labels
 	Owners   []Ref
 	Deleting bool
-	Phase    string
+	// Finalizers are read only of an object that is being deleted.
+	Finalizers []Text
+	Phase      string
 	// Conditions starts with any of type Failure. One type may occur once for each API version.
 	Conditions []Condition
 	// Containers has the init containers first.
@@ -80,6 +82,15 @@ func (c Condition) Unhealthy() bool {
 		return c.Status == "True"
 	}
 	return c.Status == "False" || c.Status == "Unknown"
+}
+
+// SumsUp says whether the message only counts other conditions, as in "1 of 2 completed".
+func (c Condition) SumsUp() bool { return strings.HasSuffix(c.Message.Value, " completed") }
+
+// Failed says whether the condition reports a failure, where most only report a wait.
+func (c Condition) Failed() bool {
+	reason, _, _ := strings.Cut(c.Reason, " @ ")
+	return c.Type == Failure || c.Severity == "Error" || strings.HasSuffix(reason, "Failed") && reason != "InspectionFailed" && reason != "ProbeFailed"
 }
 
 // Container is the status of one of a Pod's containers.

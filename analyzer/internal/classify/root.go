@@ -1,0 +1,138 @@
+package classify
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+)
+
+func whole(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^["(\[]?` + anyOf(patterns...) + `["\])]*$`)
+}
+
+var (
+	// plumbing is a link that a library adds to every error.
+	plumbing = whole(
+		`(?:received unexpected |rpc |runtime |connection |internal |original |unhandled |reconciler? )?err(?:or)?(?: occurred)?`, `fatal(?: error)?`, `(?:observed a )?panic`, `info`, `warning`, `fail`,
+		`output|stderr|stdout|message|reason|caused by|code = \w+|transport|error while dialing.*|connect|getsockopt|read|net/http|googleapi`,
+		`(?:dial|read|write) (?:tcp|udp)\d?(?: \S+)?`, `statuscode|requestid|hostid|\d+, requestid`, `<?nil>?`, `error from server(?: \(\w+\))?`,
+		`\d+ errors? occurred`, `(?:.* )?line \d+`,
+	)
+	// A messenger passes on that something else failed.
+	messenger = whole(
+		`.*\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?\d+\]?`, `.*\bexit(?:ed with(?: \S+){1,3}| code)`, `.*did not complete successfully`, `.*\] Error \d+`, `\*\*\* \[.*`, `make(?:\[\d+\])?`, `makefile:\d+`, `recipe for target.*`,
+		`fail(?:ed)?(?: \S+){0,2}(?: \[\w+ failed\])?`, `(?:test suite|command|some steps|one or more \w+) (?:failed|exited).*`, `fail! -.*`, `traceback \(most recent call last\)`,
+		`(?:subprocess\.|raise )calledprocesserror.*`, `.*returned non-zero exit status.*`, `.*failed with result '.*`, `main process exited.*`, `(?:\+\+\+|!!!) .*`,
+		`step \S+ failed after .*`, `error executing test process`, `wrapped process failed`, `failed to execute wrapped command`, `(?:\d+ [a-z ]+, )*[1-9]\d* (?:\w+ )?fail(?:ed|ures?)?, .*`, `there were (?:additional )?failures detected.*`,
+		`cluster not yet healthy`, `no progress made.*`, `action failed after \d+ attempts`, `client rate limiter wait returned an error`, `context canceled`, `leader ?election lost`,
+		`\+ EXIT_VALUE=\d+`, `something went wrong`, `encountered \d+ errors`, `error during [./]\S+.*`, `.* failed with error`,
+	)
+	// An attempt says what was being done. With nothing after it, the reason is elsewhere.
+	attempt = whole(
+		`(?:failed|unable|could not|couldn't|cannot|can't)(?: to)?(?: \S+){1,9}`, `error (?:\w+ing|execution|when|while)(?: \S+){0,9}`,
+		`(?:\S+ ){0,4}(?:failed|aborted|failure)`, `(?:get|post|put|patch|delete|head) "?https?://\S+`,
+	)
+	reasoned = regexp.MustCompile(`(?i) (?:because|due to|but|as it|since|is|are|has|was|does|not|no) `)
+	timeout  = whole(
+		`(?:context |rate: .*context )?deadline exceeded`, `timed out(?: waiting for the condition(?: on \S+|, .*)?| after \S+)?`, `wait time exceeded.*`,
+		`(?:cluster )?did not validate within.*`, `.*would exceed context deadline`, `not making progress.*`,
+	)
+)
+
+// IsPlumbing reports whether a link tells a reader nothing.
+func IsPlumbing(link string) bool { return plumbing.MatchString(link) || messenger.MatchString(link) }
+
+// IsTimeout reports whether a link says only that time ran out.
+func IsTimeout(link string) bool { return timeout.MatchString(link) }
+
+// IsMessenger reports whether text only passes on that something else failed.
+func IsMessenger(text string) bool { return parse(text, false).Says == candidate.Nothing }
+
+// parse finds the root, and how much it says. An error's root is its last link that says something.
+// A test's own sentence has its point first, so there it is the first such link.
+func parse(text string, sentence bool) candidate.Reading {
+	r := candidate.Reading{Links: split(text)}
+	says := make([]candidate.Says, len(r.Links))
+	for i, link := range r.Links {
+		says[i] = saysOf(link.Of(text))
+	}
+	r.Root = len(says) - 1
+	for r.Root > 0 && says[r.Root] == candidate.Nothing {
+		r.Root--
+	}
+	if first := slices.Index(says, candidate.Reason); sentence && first >= 0 {
+		r.Root = first
+	}
+	r.Says = says[r.Root]
+	// A deadline cuts short whatever was under way, so what was waited for says more.
+	for i := r.Root - 1; i >= 0 && r.Says == candidate.Timeout; i-- {
+		if says[i] == candidate.Reason {
+			r.Root = i
+			break
+		}
+	}
+	takeCode(&r, text)
+	r.At, r.Deciding = r.Links[r.Root].From, r.Links[r.Root]
+	return r
+}
+
+func saysOf(link string) candidate.Says {
+	const longestShape = 400
+	switch {
+	case len(link) > longestShape:
+		return candidate.Reason
+	case timeout.MatchString(link):
+		return candidate.Timeout
+	case IsPlumbing(link) || len(Words(link)) == 0:
+		return candidate.Nothing
+	case attempt.MatchString(link) && !reasoned.MatchString(link):
+		return candidate.Attempt
+	}
+	return candidate.Reason
+}
+
+// takeCode moves the root to an error code, since all that follows one is its own message.
+func takeCode(r *candidate.Reading, text string) {
+	code := lastCode(text[:r.Links[len(r.Links)-1].To])
+	for i, link := range slices.Backward(r.Links) {
+		switch {
+		case code.To > 0 && link.From <= code.From && code.From < link.To:
+			r.Links[i].From = code.From
+			r.Root, r.Code, r.Says = i, code.Of(text), candidate.Reason
+			return
+		case code.To == 0 && i <= r.Root && (i == r.Root-1 || strings.Contains(text[link.To:], "request id: ")) &&
+			bareCode.MatchString(link.Of(text)) && !strings.HasSuffix(text[:link.From], "* "):
+			r.Root, r.Code, r.Says = i, link.Of(text), candidate.Reason
+			return
+		}
+	}
+}
+
+// Words returns the words of text that are the same in every run: those of a language, flags, error codes and
+// HTTP statuses. Whatever is quoted is left out, as are names, paths, addresses and numbers.
+func Words(text string) (words []string) {
+	quoted, named := false, false
+	if strings.Count(text, `"`)%2 == 1 {
+		text = strings.Trim(text, `"`)
+	}
+	for field := range strings.FieldsSeq(text) {
+		hidden := named || quoted || strings.Contains(field, `"`) || strings.HasPrefix(field, "'")
+		quoted = quoted != (strings.Count(field, `"`)%2 == 1)
+		named = field == "namespace" // which may have a word for a name
+		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		if constant.MatchString(word) || !hidden && (plainWord.MatchString(word) || strings.HasPrefix(field, "--") && word != "") {
+			word, _, _ = strings.Cut(word, "=")
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+var (
+	plainWord = regexp.MustCompile(`^(?:[\pL']+|[45][0-2]\d|x509|i/o|[A-Z][a-z]\w+(?:\.[A-Z][a-z]\w+)+)$`)
+	// A quota's or a variable's name stays even in quotes.
+	constant = regexp.MustCompile(`^[A-Z]{3,}(?:_[A-Z0-9]+)*$`)
+)

@@ -1,0 +1,47 @@
+package fold
+
+import "github.com/leadline-ci/leadline/analyzer/internal/logline"
+
+// tailLines is as much as people paste of what a program said last.
+const tailLines = 48
+
+// Said is a line that is kept for its position alone.
+type Said struct {
+	logline.Line
+	Seq int
+}
+
+// tail holds a step's last lines that had no header and that no reader knew, in buffers that are reused.
+type tail struct {
+	lines [tailLines]struct {
+		text        []byte
+		number, seq int
+	}
+	count int
+}
+
+func (t *tail) add(rec *logline.Record) {
+	line := &t.lines[t.count%tailLines]
+	line.text, line.number, line.seq = append(line.text[:0], logline.Clip(rec.Msg, maxMessage)...), rec.Line, rec.Seq
+	t.count++
+}
+
+// last returns at most n lines, in order.
+func (t *tail) last(artifact string, n int) (said []Said) {
+	for i := max(t.count-n, 0); i < t.count; i++ {
+		line := &t.lines[i%tailLines]
+		said = append(said, Said{logline.Line{Artifact: artifact, Number: line.number, Text: string(line.text)}, line.seq})
+	}
+	return said
+}
+
+// Last returns the step's last such line, or the zero Said.
+func (s *Step) Last() Said {
+	if len(s.Tail) == 0 {
+		return Said{}
+	}
+	return s.Tail[len(s.Tail)-1]
+}
+
+// Tail returns the last such line of the step under way.
+func (b *Builder) Tail() logline.Line { return (&Step{Tail: b.tail.last(b.Artifact, 1)}).Last().Line }

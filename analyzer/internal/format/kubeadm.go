@@ -1,0 +1,53 @@
+package format
+
+import (
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+// kubeadm reads the phases of kubeadm, which tell whether a control plane or a worker is being set up:
+//
+//	[wait-control-plane] Waiting for the kubelet to boot up the control plane
+//		[ERROR Port-6443]: Port 6443 is in use
+type kubeadm struct {
+	job          *Job
+	controlPlane bool
+}
+
+var (
+	controlPlanePhases = []string{"[init]", "[certs]", "[control-plane", "[wait-control-plane]", "[api-check]", "[apiclient]", "[etcd]", "[check-etcd]", "[upgrade", "[addons]"}
+	nodePhases         = []string{"[preflight]", "[discovery]", "[kubelet", "[join]"}
+	// kubeadm gives this advice after any failure.
+	kubeadmAdvice = []string{
+		"This error is likely caused by", "- The kubelet is ", "If you are on a systemd", "Additionally, a control plane component",
+		"Once you have found the failing", "To see the stack trace", "[preflight] If you know what", "[preflight] Some fatal errors",
+		"Unfortunately, an error has occurred", "- There is no internet connection", "- Either there is no internet",
+	}
+)
+
+func (k *kubeadm) read(rec *logline.Record) fold.Use {
+	if slices.ContainsFunc(kubeadmAdvice, rec.Starts) && (!rec.Pasted || !has(rec.Msg, "error execution")) {
+		return fold.Spent
+	}
+	if rec.Starts("[reset]") || rec.Starts("[ERROR ") {
+		// A check that fails before anything is done finds fault with the machine's set-up.
+		speaker := candidate.Speaker{Name: "kubeadm", Role: candidate.Tool}
+		if rec.Starts("[reset]") {
+			speaker.Role = candidate.Deleter
+		}
+		k.job.Hear(speaker)
+		return fold.Unread
+	}
+	k.controlPlane = k.controlPlane && !rec.Starts("[join]") && !rec.Starts("[discovery]") || slices.ContainsFunc(controlPlanePhases, rec.Starts)
+	if slices.ContainsFunc(controlPlanePhases, rec.Starts) || slices.ContainsFunc(nodePhases, rec.Starts) || rec.Starts("error execution phase ") {
+		speaker := candidate.Program("kubeadm")
+		if k.controlPlane || rec.Msg[0] == 'e' && has(rec.Msg[:min(len(rec.Msg), 60)], "control-plane") {
+			speaker.Role = candidate.ControlPlane
+		}
+		k.job.Hear(speaker)
+	}
+	return fold.Unread
+}

@@ -1,0 +1,200 @@
+package gather
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	artifactsFolder = "artifacts"
+	// maxListed is above the files that a dump of 500 machines leaves.
+	maxListed = 100_000
+	// filesPerSymptom and maxFiles bound what is read: for one symptom, and for all together.
+	filesPerSymptom = 60
+	maxFiles        = 600
+	// maxWaves is how often a source may ask for more on the strength of what it got.
+	maxWaves = 3
+	// Many files are asked for at once, to hide the storage's latency, but few are parsed at once, to bound memory.
+	fetches, parsers = 32, 2
+)
+
+// files reads each artifact once, for all symptoms. A source that asks for a file which has not been read gets an empty
+// one. All such wishes are then fetched together, at the cost of one round trip, and the source is run again.
+type files struct {
+	run   fs.FS
+	names []string
+	// scopes are those of all the symptoms that are followed, so that a shared log can be read for each in one pass.
+	scopes []scope
+	logs   map[string]*sideLog
+	dumps  map[string]*dump
+	calls  map[string]*cloudRecord
+	wishes []wish
+	read   int
+
+	mu    sync.Mutex
+	notes []report.Note
+}
+
+type wish struct {
+	name     string
+	maxBytes int64
+	read     func(io.Reader) error
+}
+
+// follow runs a tier of sources for each search, until they have all that they ask for.
+func (f *files) follow(ctx context.Context, tier []Source, searches []*search) error {
+	if len(searches) == 0 {
+		return nil
+	}
+	if err := f.list(searches); err != nil {
+		return err
+	}
+	for wave := 0; ; wave++ {
+		found := make([][]candidate.Candidate, len(searches))
+		for i, s := range searches {
+			s.files = f
+			for _, source := range tier {
+				found[i] = append(found[i], source.find(s)...)
+			}
+		}
+		if len(f.wishes) == 0 || wave == maxWaves {
+			for i, s := range searches {
+				s.take(found[i])
+			}
+			return nil
+		}
+		if err := f.fetch(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (f *files) list(searches []*search) (err error) {
+	if f.logs != nil {
+		return nil
+	}
+	f.logs, f.dumps, f.calls = map[string]*sideLog{}, map[string]*dump{}, map[string]*cloudRecord{}
+	for _, s := range searches {
+		if !slices.Contains(f.scopes, s.scope) {
+			f.scopes = append(f.scopes, s.scope)
+		}
+	}
+	if f.names, err = artifact.Find(f.run, artifactsFolder, "*", maxListed); len(f.names) == maxListed {
+		f.note(report.Note{Kind: report.OverLimit, Artifact: artifactsFolder, Message: fmt.Sprintf("is over the limit of %d files; the rest were not seen", maxListed)})
+	}
+	return err
+}
+
+// ask returns a file's entry in cache. It makes the entry, and the wish that fills it, if the limits allow.
+func ask[T sideLog | dump | cloudRecord](s *search, cache map[string]*T, name string, maxBytes int64, read func(*T, io.Reader) error) *T {
+	f := s.files
+	if entry, known := cache[name]; known {
+		return entry
+	}
+	entry := new(T)
+	if len(s.asked) == filesPerSymptom || f.read == maxFiles {
+		message := fmt.Sprintf("has more files about the failures than the limit of %d for one and %d for all; the least telling were not read", filesPerSymptom, maxFiles)
+		f.note(report.Note{Kind: report.OverLimit, Artifact: artifactsFolder, Message: message})
+		return entry
+	}
+	cache[name], s.asked[name] = entry, true
+	f.read++
+	f.wishes = append(f.wishes, wish{name, maxBytes, func(r io.Reader) error { return read(entry, r) }})
+	return entry
+}
+
+// fetch passes over a missing file, and notes a flawed one.
+func (f *files) fetch(ctx context.Context) error {
+	group, ctx := parallel.NewGroup(ctx, fetches)
+	parsing := make(chan struct{}, parsers)
+	for _, w := range f.wishes {
+		group.Go(func() error {
+			file, err := artifact.Open(ctx, f.run, w.name, w.maxBytes)
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			defer func() { _ = file.Close() }()
+			parsing <- struct{}{}
+			defer func() { <-parsing }()
+			if err = w.read(file); artifact.IsFlaw(err) {
+				f.note(artifact.Note(w.name, err, w.maxBytes))
+				return nil
+			}
+			return err
+		})
+	}
+	f.wishes = nil
+	return group.Wait()
+}
+
+func (f *files) note(note report.Note) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if note.Artifact = redact.Text(note.Artifact); !slices.Contains(f.notes, note) {
+		f.notes = append(f.notes, note)
+	}
+}
+
+func (f *files) sortedNotes() []report.Note {
+	return slices.SortedFunc(slices.Values(f.notes), func(a, b report.Note) int { return strings.Compare(a.Artifact, b.Artifact) })
+}
+
+// where returns the artifacts that keep accepts, in order of name.
+func (f *files) where(keep func(name string) bool) (found []string) {
+	for _, name := range f.names {
+		if keep(name) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// named returns the artifacts that have one of the base names, wherever they lie.
+func (f *files) named(bases ...string) []string {
+	return f.where(func(name string) bool { return slices.Contains(bases, path.Base(name)) })
+}
+
+// inFolder reports whether a folder of that name is on the file's path.
+func inFolder(file, folder string) bool {
+	return folder != "" && strings.Contains(file, "/"+folder+"/")
+}
+
+// narrow keeps the names that keep accepts, unless it accepts none.
+func narrow(names []string, keep func(string) bool) []string {
+	if kept := filter(names, keep); len(kept) > 0 {
+		return kept
+	}
+	return names
+}
+
+func filter(names []string, keep func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !keep(name) })
+}
+
+func first(names []string, n int) []string { return names[:min(len(names), n)] }
+
+// distinct returns what key gives for the names, once each and in order.
+func distinct(names []string, key func(string) string) []string {
+	keys := map[string]bool{}
+	for _, name := range names {
+		keys[key(name)] = true
+	}
+	return slices.Sorted(maps.Keys(keys))
+}
