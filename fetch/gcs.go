@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -56,13 +57,10 @@ func (b *gcsBucket) files(ctx context.Context, dir string) FS {
 }
 
 func (b *gcsBucket) runFiles(ctx context.Context, dir string, top listing) FS {
-	g := &gcsFS{ctx: ctx, bucket: b, dir: dir}
-	g.top = sync.OnceValues(func() (listing, error) {
-		if top != nil {
-			return top, nil
-		}
-		return g.listTop()
-	})
+	g := &gcsFS{ctx: ctx, bucket: b, dir: dir, listed: maps.Clone(top)}
+	if top == nil {
+		g.top = sync.OnceValues(g.listTop)
+	}
 	return g
 }
 
@@ -140,12 +138,12 @@ type gcsFS struct {
 	ctx    context.Context
 	bucket *gcsBucket
 	dir    string
-	// top is nil unless dir is a run's folder.
+	// top is nil unless dir is a run's folder that has yet to be listed.
 	top func() (listing, error)
 
 	mu sync.Mutex
-	// found is what Find has come upon.
-	found listing
+	// listed is what resolving the run, and Find, have come upon.
+	listed listing
 }
 
 // maxObjectName is storage's limit. It answers a longer name, or one with a line break, with 400 and not 404.
@@ -156,33 +154,18 @@ func isObjectName(name string) bool {
 }
 
 func (g *gcsFS) Open(name string) (fs.File, error) {
-	object := path.Join(g.dir, name)
-	if !fs.ValidPath(name) || !isObjectName(object) {
+	if !fs.ValidPath(name) || !isObjectName(path.Join(g.dir, name)) {
 		return nil, missing(name)
 	}
-	generation, err := g.generation(name)
+	file, err := g.openCurrent(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := g.open(name, generation)
-	if generation == 0 || !errors.Is(err, fs.ErrNotExist) {
-		return file, err
-	}
-	// It was rewritten or deleted since it was listed.
-	if generation, err = g.bucket.currentGeneration(g.ctx, object); err != nil {
-		return nil, err
-	}
-	if generation == 0 {
-		return nil, missing(name)
-	}
-	if file, err = g.open(name, generation); errors.Is(err, fs.ErrNotExist) {
-		return nil, errorf(ErrUnavailable, "%q keeps changing while it is read; try again", location(g.bucket.name(), object))
-	}
-	return file, err
+	return file, nil
 }
 
 // open reads one generation of a file or, for zero, whichever its name leads to.
-func (g *gcsFS) open(name string, generation int64) (fs.File, error) {
+func (g *gcsFS) open(name string, generation int64) (*gcsFile, error) {
 	object := path.Join(g.dir, name)
 	// Stored bytes are fewer, have a checksum, and can be resumed where they broke off.
 	handle := g.bucket.handle.Object(object).ReadCompressed(true)

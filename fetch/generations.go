@@ -2,6 +2,8 @@ package fetch
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"path"
 	"strings"
@@ -31,19 +33,58 @@ func (g *gcsFS) listTop() (listing, error) {
 func (g *gcsFS) remember(listed listing) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	maps.Copy(listed, g.found)
-	g.found = listed
+	if g.listed == nil {
+		g.listed = listing{}
+	}
+	maps.Copy(g.listed, listed)
 }
 
-// generation is that of a file as it was listed, or zero.
-func (g *gcsFS) generation(name string) (int64, error) {
+func (g *gcsFS) openCurrent(name string) (*gcsFile, error) {
 	if g.top != nil && !strings.Contains(name, "/") {
-		top, err := g.top()
-		return top[name], err
+		return g.openWhileListing(name)
 	}
 	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.found[name], nil
+	generation := g.listed[name]
+	g.mu.Unlock()
+	return g.openListed(name, generation)
+}
+
+// openWhileListing saves a round trip for each run of a history: what a name leads to is nearly always the listed generation.
+func (g *gcsFS) openWhileListing(name string) (*gcsFile, error) {
+	go func() { _, _ = g.top() }()
+	file, err := g.open(name, 0)
+	top, listErr := g.top()
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case listErr == nil && (top[name] == 0 || (err == nil && file.reader.Attrs.Generation == top[name])):
+		return file, err
+	case err == nil:
+		_ = file.Close()
+	}
+	if listErr != nil {
+		return nil, listErr
+	}
+	return g.openListed(name, top[name])
+}
+
+// openListed follows a file that was rewritten or deleted since it was listed.
+func (g *gcsFS) openListed(name string, generation int64) (*gcsFile, error) {
+	file, err := g.open(name, generation)
+	if generation == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	object := path.Join(g.dir, name)
+	if generation, err = g.bucket.currentGeneration(g.ctx, object); err != nil {
+		return nil, err
+	}
+	if generation == 0 {
+		return nil, missing(name)
+	}
+	if file, err = g.open(name, generation); errors.Is(err, fs.ErrNotExist) {
+		return nil, errorf(ErrUnavailable, "%q keeps changing while it is read; try again", location(g.bucket.name(), object))
+	}
+	return file, err
 }
 
 // currentGeneration lists one object, and is zero if there is none.

@@ -14,6 +14,9 @@ func TestServeIsNotReadyWithBrokenTables(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			p := newProw(t, kind.New(t))
 			s := p.serve()
+			// A queue that has not started yet would end the process.
+			s.send("failure", p.fail(prowRun{"pull-build", 1, 7}))
+			s.drain()
 			db, err := sql.Open(kind.Driver, p.database)
 			if err != nil {
 				t.Fatal(err)
