@@ -63,8 +63,10 @@ func (a *Analyzer) diagnose(ctx context.Context, artifacts fs.FS, r *reading) (*
 	if in.Log != nil {
 		rep.Tests, rep.Steps, rep.Noise = cmp.Or(rep.Tests, in.Log.Counts), describe.Steps(in.Log, run), describe.Noise(&in, failures)
 		rep.Loops, rep.LoopsOmitted = reportLoops(in.Log, decisive)
+		rep.Log = redact.Text(in.Log.Artifact)
 	}
 	if len(failures) > 0 {
+		rep.Bystanders = describe.Bystanders(&in, failures)
 		rep.Category, rep.Summary = failures[0].Category, failures[0].Summary
 	} else {
 		rep.Category, rep.Summary = withoutFailure(rep)

@@ -105,7 +105,9 @@ type Evidence struct {
 	// Artifact is a path within the run's folder.
 	Artifact string `json:"artifact"`
 	// Line counts from 1, after decompression.
-	Line int    `json:"line"`
+	Line int `json:"line"`
+	// Part counts from 0 among the lines that share Line, as those of a paste that lost its newlines do.
+	Part int    `json:"part,omitempty"`
 	Text string `json:"text"`
 }
 

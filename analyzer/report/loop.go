@@ -23,7 +23,9 @@ type Loop struct {
 type Moment struct {
 	// Round counts from 1.
 	Round int `json:"round,omitempty"`
-	Line  int `json:"line,omitempty"`
+	// Line and Part are as in Evidence.
+	Line int `json:"line,omitempty"`
+	Part int `json:"part,omitempty"`
 	// Clock is the time of day as the log gives it, HH:MM:SS, or empty.
 	Clock string `json:"clock,omitempty"`
 	// Seconds is the time since the loop's first round.

@@ -14,12 +14,16 @@ type Report struct {
 	Run    Run `json:"run"`
 	// Category is the first failure's, or None or Unknown when there is no failure.
 	Category Category `json:"category"`
-	// Summary is one sentence that could be pasted into an issue.
+	// Summary is the first failure's headline, or one sentence when there is no failure.
 	Summary string `json:"summary"`
 	// Failures has the root cause first. It is empty, never null.
 	Failures []Failure `json:"failures"`
 	Tests    Tests     `json:"tests"`
-	Steps    []Step    `json:"steps,omitempty"`
+	// Bystanders names the tests that count as failed only because something else stopped them. No failure lists them.
+	Bystanders []string `json:"bystanders,omitempty"`
+	Steps      []Step   `json:"steps,omitempty"`
+	// Log names the file that was read as the build log, if there was one.
+	Log string `json:"log,omitempty"`
 	// Loops is in log order, and empty, never null. A log with very many loops
 	// keeps those that matter most; LoopsOmitted counts the rest.
 	Loops        []Loop  `json:"loops"`
@@ -59,6 +63,8 @@ type Step struct {
 	// FirstLine and LastLine are lines of the build log, or zero when only JUnit names the step.
 	FirstLine int `json:"first_line,omitempty"`
 	LastLine  int `json:"last_line,omitempty"`
+	// Seconds is how long it took by the log's time stamps, or zero if they do not tell.
+	Seconds int `json:"seconds,omitempty"`
 }
 
 // Noise is a kind of error-looking line that was set aside.

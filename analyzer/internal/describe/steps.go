@@ -23,10 +23,22 @@ func Steps(log *fold.Log, run gather.Run) (steps []report.Step) {
 			outcome = report.Failed
 		}
 		if step.Kind != fold.Aftermath && (step.Kind != fold.Script || outcome == report.Failed) {
-			steps = append(steps, report.Step{Name: redact.Text(step.Name), Outcome: outcome, FirstLine: step.FirstLine, LastLine: step.LastLine})
+			steps = append(steps, report.Step{Name: redact.Text(step.Name), Outcome: outcome, FirstLine: step.FirstLine, LastLine: step.LastLine, Seconds: seconds(log.Steps[i:])})
 		}
 	}
 	return steps
+}
+
+// seconds is how long the first of steps took. It may have been silent at its end, so the next one's opening line ends it, if that has a time.
+func seconds(steps []*fold.Step) int {
+	began, ended := steps[0].Began, steps[0].Ended
+	if !began.Known() {
+		return 0
+	}
+	if len(steps) > 1 && steps[1].Began.Known() && !steps[1].BeganLate {
+		ended = steps[1].Began
+	}
+	return max(ended.Since(began), 0)
 }
 
 // Noise lists the kinds of error that were set aside, in the order of the log.

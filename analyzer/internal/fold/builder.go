@@ -107,6 +107,9 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	if rec.Time.Known() {
 		b.Last = rec.Time
 		b.First = cmp.Or(b.First, rec.Time)
+		if !b.step.Began.Known() {
+			b.step.Began, b.step.BeganLate = rec.Time, b.step.FirstLine != 0
+		}
 	}
 	if len(rec.Msg) > 0 {
 		b.step.FirstLine = cmp.Or(b.step.FirstLine, rec.Line)
@@ -134,7 +137,7 @@ func (b *Builder) shield(rec *logline.Record) *logline.Record {
 		return rec
 	}
 	masked := logline.Parse(rec.Seq, rec.Line, text)
-	masked.Pasted = rec.Pasted
+	masked.Pasted, masked.Part = rec.Pasted, rec.Part
 	return masked
 }
 
@@ -257,7 +260,7 @@ func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
 
 // Fold notes that loop stands for rec.
 func (b *Builder) Fold(rec *logline.Record, loop *Loop) {
-	loop.Touch(rec.Line)
+	loop.Touch(rec.Line, rec.Part)
 	b.foldRange(rec.Seq, rec.Seq, loop)
 }
 

@@ -17,6 +17,7 @@ type Condition struct {
 
 	text       []byte
 	lineNumber int
+	part       int
 	seen       bool
 	changed    bool
 	// passedBy counts the rounds since one showed the subject.
@@ -31,16 +32,16 @@ type span struct {
 }
 
 type moment struct {
-	round, line, seconds int32
-	time                 logline.Time
+	round, line, part, seconds int32
+	time                       logline.Time
 }
 
 func (m moment) report() report.Moment {
-	return report.Moment{Round: int(m.round), Line: int(m.line), Seconds: int(m.seconds), Clock: m.time.String()}
+	return report.Moment{Round: int(m.round), Line: int(m.line), Part: int(m.part), Seconds: int(m.seconds), Clock: m.time.String()}
 }
 
 func (c *Condition) show(now moment) {
-	now.line, c.End = int32(c.lineNumber), report.Open
+	now.line, now.part, c.End = int32(c.lineNumber), int32(c.part), report.Open
 	if n := len(c.spans); n > 0 && !c.changed && !c.spans[n-1].hidden {
 		c.spans[n-1].last = now
 		return
@@ -72,7 +73,7 @@ func (c *Condition) push(next span) {
 
 // Line returns the last line that showed the subject.
 func (c *Condition) Line(artifact string) logline.Line {
-	return logline.Line{Artifact: artifact, Number: c.lineNumber, Text: string(c.text)}
+	return logline.Line{Artifact: artifact, Number: c.lineNumber, Part: c.part, Text: string(c.text)}
 }
 
 // Since returns when the subject's unbroken run of failing began.

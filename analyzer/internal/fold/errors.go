@@ -44,7 +44,7 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 		t.entries = append(t.entries, entry)
 	}
 	if len(entry.Lines) > 0 && entry.Lines[0].Text == string(rec.Msg) {
-		entry.Lines, entry.Lines[0].Number = entry.Lines[:1], rec.Line
+		entry.Lines, entry.Lines[0].Number, entry.Lines[0].Part = entry.Lines[:1], rec.Line, rec.Part
 	} else {
 		entry.Lines = append(entry.Lines[:0], rec.Keep(t.artifact))
 	}
@@ -98,7 +98,7 @@ func (t *errorTable) continues(rec *logline.Record) bool {
 		t.open = nil
 		return false
 	}
-	line := logline.Line{Artifact: t.artifact, Number: rec.Line, Text: string(logline.Clip(rec.Msg, maxContinuedLine*4/len(t.open.Lines)+maxContinuedLine))}
+	line := logline.Line{Artifact: t.artifact, Number: rec.Line, Part: rec.Part, Text: string(logline.Clip(rec.Msg, maxContinuedLine*4/len(t.open.Lines)+maxContinuedLine))}
 	t.open.Lines, t.open.Seq, t.announced = append(t.open.Lines, line), rec.Seq, announces(rec.Msg)
 	t.quoting = t.quoting && (!oddQuotes(rec.Msg) || len(rec.Msg) == len(t.open.Lines[1].Text) && len(rec.Msg) >= narrowestTerminal)
 	return true

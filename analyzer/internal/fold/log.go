@@ -86,6 +86,9 @@ type Step struct {
 	// LastSeq is the step's last record, and Ended its last known time.
 	LastSeq int
 	Ended   logline.Time
+	// Began is the first time that it gave, and BeganLate means that lines without one came before.
+	Began     logline.Time
+	BeganLate bool
 	// Errors had not been retried away when the step ended; Retried had. Both are in order of last occurrence.
 	Errors, Retried []*Error
 	// Loops are the step's last few.

@@ -74,9 +74,9 @@ type Loop struct {
 	dropped         int
 	stretches       []stretch
 	// firstLine is the first line of the round under way, or 0.
-	firstLine int
-	closed    bool
-	written   *report.Loop
+	firstLine, firstPart int
+	closed               bool
+	written              *report.Loop
 }
 
 // Round is what a reader knows when a round ends.
@@ -94,11 +94,11 @@ type Round struct {
 
 // See notes that the round under way shows subject failing, in the words of rec.
 func (l *Loop) See(subject, reason []byte, rec *logline.Record) {
-	l.see(subject, reason, rec.Msg, rec.Line)
+	l.see(subject, reason, rec.Msg, rec.Line, rec.Part)
 }
 
-func (l *Loop) see(subject, reason, message []byte, line int) {
-	l.Touch(line)
+func (l *Loop) see(subject, reason, message []byte, line, part int) {
+	l.Touch(line, part)
 	c := l.find(subject)
 	if c != nil && c.seen && len(message) < len(c.text) && bytes.HasPrefix(c.text, message) {
 		return // the text was cut off in the middle of a row
@@ -116,14 +116,14 @@ func (l *Loop) see(subject, reason, message []byte, line int) {
 	if c.Reason != string(reason) {
 		c.Reason, c.changed = string(reason), true
 	}
-	c.seen, c.lineNumber = true, line
+	c.seen, c.lineNumber, c.part = true, line, part
 	c.text = append(c.text[:0], logline.Clip(message, maxMessage)...)
 }
 
 // Touch notes that a line belongs to the round under way.
-func (l *Loop) Touch(line int) {
+func (l *Loop) Touch(line, part int) {
 	if l.firstLine == 0 {
-		l.firstLine = line
+		l.firstLine, l.firstPart = line, part
 	}
 }
 
@@ -201,7 +201,7 @@ func (l *Loop) add(subject string) *Condition {
 
 // EndRound settles every subject: shown, hidden, or absent and therefore cleared.
 func (l *Loop) EndRound(round Round) {
-	l.Touch(round.Line)
+	l.Touch(round.Line, 0)
 	// A round with skipped lines may settle a resting subject too, but need not be the very next to do so.
 	if !round.Keeps && (round.Hides == nil || round.Label == "" && l.Partial%restAfter == 0) || len(l.resting) > 2*maxTracked {
 		l.wakeAll()
@@ -238,7 +238,7 @@ func (l *Loop) EndRound(round Round) {
 // advance counts the round and returns its moment.
 func (l *Loop) advance(round Round) moment {
 	l.Rounds++
-	now := moment{round: int32(l.Rounds), line: int32(l.firstLine), time: l.Ended}
+	now := moment{round: int32(l.Rounds), line: int32(l.firstLine), part: int32(l.firstPart), time: l.Ended}
 	if len(l.stretches) > 0 {
 		now.seconds = l.stretches[len(l.stretches)-1].last.seconds
 	}

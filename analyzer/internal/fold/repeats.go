@@ -21,7 +21,7 @@ type Namer func(msg []byte) (subject, reason string)
 type message struct {
 	template          uint64
 	firstSeq, lastSeq int
-	line              int
+	line, part        int
 	time              logline.Time
 	text              []byte
 	// streak counts the template's occurrences so far that were close together.
@@ -78,7 +78,7 @@ func (r *repeats) add(rec *logline.Record, template uint64) {
 	}
 	m := &r.messages[r.head%window]
 	*m = message{
-		template: template, firstSeq: rec.Seq, lastSeq: rec.Seq, line: rec.Line, time: rec.Time,
+		template: template, firstSeq: rec.Seq, lastSeq: rec.Seq, line: rec.Line, part: rec.Part, time: rec.Time,
 		text: append(m.text[:0], logline.Clip(rec.Msg, maxMessage)...),
 	}
 	r.head++
@@ -167,7 +167,7 @@ func (r *repeats) feed(m *message) {
 	if r.round.size > 0 && (replaces || r.loop.Shows(known.subject)) {
 		r.endRound()
 	}
-	r.loop.see(known.subject, known.reason, m.text, m.line)
+	r.loop.see(known.subject, known.reason, m.text, m.line, m.part)
 	r.builder.foldRange(m.firstSeq, m.lastSeq, r.loop)
 	r.round.end = Round{Line: m.line, Time: m.time}
 	r.round.size++

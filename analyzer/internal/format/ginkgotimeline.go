@@ -32,17 +32,17 @@ type timeline struct {
 
 // announcement is a step's line, in a buffer that is reused because most specs pass.
 type announcement struct {
-	text   []byte
-	number int
+	text         []byte
+	number, part int
 }
 
-func (a *announcement) set(text []byte, number int) {
+func (a *announcement) set(text []byte, rec *logline.Record) {
 	const longest = 500
-	a.text, a.number = append(a.text[:0], logline.Clip(text, longest)...), number
+	a.text, a.number, a.part = append(a.text[:0], logline.Clip(text, longest)...), rec.Line, rec.Part
 }
 
 func (a *announcement) line(artifact string) logline.Line {
-	return logline.Line{Artifact: artifact, Number: a.number, Text: string(a.text)}
+	return logline.Line{Artifact: artifact, Number: a.number, Part: a.part, Text: string(a.text)}
 }
 
 func (t *timeline) read(rec *logline.Record) fold.Use {
@@ -147,9 +147,9 @@ func (t *timeline) announce(rec *logline.Record, step []byte) {
 		return
 	}
 	t.cleaningUp = t.cleaningUp || startsCleanUp(step)
-	t.latest.set(rec.Msg, rec.Line)
+	t.latest.set(rec.Msg, rec)
 	if !t.cleaningUp {
-		t.working.set(rec.Msg, rec.Line)
+		t.working.set(rec.Msg, rec)
 	} else if t.ended == 0 {
 		t.ended = rec.Seq
 	}
@@ -167,7 +167,7 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 	}
 	t.hasFailed = true
 	if _, _, inTimeline := cutState(rec.Msg); inTimeline {
-		t.working.set(t.latest.text, t.latest.number)
+		t.working.set(t.latest.text, &logline.Record{Line: t.latest.number, Part: t.latest.part})
 		t.ended = rec.Seq
 	}
 	if _, place, found := cut(rec.Msg, "] - "); found {
@@ -181,8 +181,8 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 // noteRunning takes the step from a progress report, if the timeline gave none.
 func (t *timeline) noteRunning(rec *logline.Record, step []byte) {
 	if t.latest.number == 0 || !bytes.Contains(t.latest.text, step) {
-		t.latest.set(rec.Msg, rec.Line)
-		t.working.set(rec.Msg, rec.Line)
+		t.latest.set(rec.Msg, rec)
+		t.working.set(rec.Msg, rec)
 	}
 }
 

@@ -87,7 +87,7 @@ func (m *message) add(rec *logline.Record, artifact string) {
 	if m.dumping = m.dumping && !rec.Starts("Expected"); m.dumping {
 		m.dumpLast = rec.Seq
 	}
-	m.lines = append(m.lines, logline.Line{Artifact: artifact, Number: rec.Line, Text: string(rec.Msg)})
+	m.lines = append(m.lines, logline.Line{Artifact: artifact, Number: rec.Line, Part: rec.Part, Text: string(rec.Msg)})
 	if m.bytes += len(rec.Msg); (len(m.lines) > maxMessageLines || m.bytes > maxMessageBytes) && len(m.lines) > 3 {
 		from, to := len(m.lines)/4+1, len(m.lines)*3/4
 		for _, line := range m.lines[from:to] {

@@ -170,7 +170,7 @@ func (g *goTest) readOutput(rec *logline.Record) {
 		if len(g.current.output) == 2*maxOutput {
 			g.current.output = slices.Delete(g.current.output, 0, maxOutput)
 		}
-		g.current.output = append(g.current.output, logline.Line{Artifact: g.job.Artifact, Number: rec.Line, Text: string(logline.Clip(rec.Msg, 2<<10))})
+		g.current.output = append(g.current.output, logline.Line{Artifact: g.job.Artifact, Number: rec.Line, Part: rec.Part, Text: string(logline.Clip(rec.Msg, 2<<10))})
 	}
 }
 

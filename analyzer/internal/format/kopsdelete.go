@@ -110,7 +110,7 @@ func (d *kopsDelete) left(rec *logline.Record) {
 	loop := d.job.enter(deleteLoop, fold.Deletion, rec)
 	for id, rest := logline.Field(rec.Msg); d.identify(id); id, rest = logline.Field(rest) {
 		if !loop.Shows(d.subject) {
-			loop.See(d.subject, []byte(fold.NotDeleted), &logline.Record{Line: rec.Line, Msg: id})
+			loop.See(d.subject, []byte(fold.NotDeleted), &logline.Record{Line: rec.Line, Part: rec.Part, Msg: id})
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (u *kopsRollingUpdate) round(rec *logline.Record, listed []byte) {
 	loop := u.enter(rec)
 	for _, message := range validationMessage.FindAll(listed, -1) {
 		if u.row.parse(message, []byte("kube-system")) {
-			loop.See(u.row.subject, u.row.reason, &logline.Record{Line: rec.Line, Msg: message})
+			loop.See(u.row.subject, u.row.reason, &logline.Record{Line: rec.Line, Part: rec.Part, Msg: message})
 		}
 	}
 	// A line that was cut short says nothing of what it would have listed.

@@ -114,7 +114,7 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 func (v *kopsValidate) seeUnlisted(loop *fold.Loop) {
 	for _, row := range v.unready {
 		if text := []byte(row.Text); len(v.gaps) == 0 {
-			loop.See(append([]byte("Node/"), firstField(text)...), notReady, &logline.Record{Line: row.Number, Msg: text})
+			loop.See(append([]byte("Node/"), firstField(text)...), notReady, &logline.Record{Line: row.Number, Part: row.Part, Msg: text})
 		}
 	}
 	v.unready = v.unready[:0]

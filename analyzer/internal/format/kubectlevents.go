@@ -170,10 +170,10 @@ func (e *kubectlEvents) finish() {
 		return
 	}
 	slices.SortStableFunc(e.warnings, func(a, b warning) int { return cmp.Compare(b.state.Age, a.state.Age) })
-	loop, outcome := e.job.NewLoop("warning events, oldest first", fold.Listing), report.Passed
+	loop, outcome := e.job.NewLoop("warning events", fold.Listing), report.Passed
 	for _, w := range e.warnings {
 		line, reason := w.state.Lines[0], eventReason(w.state)
-		loop.See([]byte(w.state.Subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
+		loop.See([]byte(w.state.Subject), []byte(reason), &logline.Record{Line: line.Number, Part: line.Part, Msg: []byte(line.Text)})
 		loop.EndRound(fold.Round{Keeps: true, Label: reason})
 		e.job.FoldEarlier(w.seq, w.seq, loop)
 		if !e.overtaken(w.state) {

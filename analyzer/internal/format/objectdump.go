@@ -98,7 +98,7 @@ func waitLoop(test *fold.Test, b *fold.Builder) *fold.Loop {
 			subject, reason = "Condition/"+conditionType, status
 		}
 		line := state.Lines[len(state.Lines)-1]
-		loop.See([]byte(subject), []byte(reason), &logline.Record{Line: line.Number, Msg: []byte(line.Text)})
+		loop.See([]byte(subject), []byte(reason), &logline.Record{Line: line.Number, Part: line.Part, Msg: []byte(line.Text)})
 	}
 	loop.EndRound(fold.Round{Time: test.FailedAt, Label: fmt.Sprintf("%s after %d s", first.Reason, test.Waited)})
 	b.CloseLoop(loop, report.Failed)

@@ -17,12 +17,13 @@ const maxKept = 8 << 10
 type Line struct {
 	Artifact string
 	Number   int
+	Part     int
 	Text     string
 }
 
 // Keep copies the record's message.
 func (r *Record) Keep(artifact string) Line {
-	return Line{Artifact: artifact, Number: r.Line, Text: string(Clip(r.Msg, maxKept))}
+	return Line{Artifact: artifact, Number: r.Line, Part: r.Part, Text: string(Clip(r.Msg, maxKept))}
 }
 
 // Clip cuts text to at most limit bytes, between words if it can, so that no half of a secret is left unrecognisable.
@@ -38,7 +39,7 @@ func Clip(text []byte, limit int) []byte {
 
 // Quote returns the line as evidence.
 func (l Line) Quote() report.Evidence {
-	return report.Evidence{Artifact: l.Artifact, Line: l.Number, Text: redact.Quote(l.Text)}
+	return report.Evidence{Artifact: l.Artifact, Line: l.Number, Part: l.Part, Text: redact.Quote(l.Text)}
 }
 
 // Passage is a message of one or more lines, with its secrets removed. Its Text

@@ -27,6 +27,8 @@ const (
 type Record struct {
 	// Seq counts records from 0, and Line counts the input's lines from 1.
 	Seq, Line int
+	// Part counts from 0 among the records of one line.
+	Part int
 	// Text is the whole line, without colour codes.
 	Text []byte
 	// Msg is Text without time stamps, headers and surrounding space.

@@ -43,6 +43,7 @@ func (s *Scanner) Next() *Record {
 	if !s.inLine && !s.startLine() {
 		return nil
 	}
+	s.record.Part++
 	for s.partial && len(s.rest) < MaxRecord {
 		s.joined = append(s.joined[:0], s.rest...)
 		s.joined = append(s.joined, s.readChunk()...)
@@ -87,7 +88,7 @@ func (s *Scanner) startLine() bool {
 	if len(line) == 0 && s.err != nil {
 		return false
 	}
-	s.record.Line++
+	s.record.Line, s.record.Part = s.record.Line+1, -1
 	s.rest = clean(line)
 	if s.record.Line == 1 && !s.partial {
 		// Looking ahead reuses the buffer that holds the line.
