@@ -58,7 +58,7 @@ type guard struct {
 
 // repair gives emit the file as small, well-formed documents. It returns the
 // file's worst flaw, and why reading stopped.
-func repair(r io.Reader, emit func(batch []byte)) (flaw, error) {
+func repair(r io.Reader, emit func(batch []byte, names aliases)) (flaw, error) {
 	g := &guard{lex: newLexer(r), out: &writer{emit: emit}, stack: []frame{{}}}
 	if g.lex.skipSpace(); len(g.lex.window()) == 0 {
 		return empty, g.lex.err
@@ -75,6 +75,9 @@ func repair(r io.Reader, emit func(batch []byte)) (flaw, error) {
 	g.out.flush()
 	if g.out.cases > MaxCases {
 		g.note(tooManyCases)
+	}
+	if g.out.suites > MaxSuites {
+		g.note(tooManySuites)
 	}
 	if !g.sawJUnit {
 		g.note(notJUnit)

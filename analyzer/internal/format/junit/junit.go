@@ -30,6 +30,8 @@ const (
 	MaxDepth = 100
 	// MaxCases is some twenty times Kubernetes' e2e suite. Past it only failures are counted.
 	MaxCases = 200_000
+	// MaxSuites allows for a suite round each case. Past it a suite's cases are read, but not what it says of itself.
+	MaxSuites = MaxCases
 	// MaxListed bounds File.Failed and File.Steps. Further failures are only counted.
 	MaxListed = 2000
 )
@@ -94,13 +96,13 @@ func readWith(r io.Reader, ingest func([]byte) ([]gojunit.Suite, error)) (*File,
 		return nil, err
 	}
 	t := newTally()
-	worst, err := repair(text, func(batch []byte) {
+	worst, err := repair(text, func(batch []byte, names aliases) {
 		suites, err := ingest(batch)
 		if err != nil {
 			t.flaw = max(t.flaw, malformed)
 		}
 		for _, suite := range suites {
-			t.addSuite(suite)
+			t.addSuite(names.restore(suite))
 		}
 	})
 	switch {
@@ -128,6 +130,7 @@ const (
 	malformed
 	cutOff
 	cutOffInCase
+	tooManySuites
 	tooManyCases
 	notJUnit
 	empty
@@ -140,6 +143,7 @@ func (f flaw) describe() (damage string, overLimit bool) {
 	limits := map[flaw]string{
 		tooManyFailures: fmt.Sprintf("has over %d failed cases; the rest were only counted", MaxListed),
 		tooManyCases:    fmt.Sprintf("has over %d test cases; the counts are incomplete", MaxCases),
+		tooManySuites:   fmt.Sprintf("has over %d suites; the cases of the rest were read, but not their own counts", MaxSuites),
 		tooLarge:        fmt.Sprintf("is over the limit of %d MiB; the rest was not read", MaxBytes>>20),
 		tooDeep:         fmt.Sprintf("nests elements over %d deep; the rest was not read", MaxDepth),
 	}

@@ -281,10 +281,34 @@ func TestDamage(t *testing.T) {
 		{suite(failing + strings.Repeat("<a>", 200_000)), "deep", report.Tests{Failed: 1}, true},
 		{suite(strings.Repeat(failing, MaxListed+1)), "only counted", report.Tests{Failed: MaxListed + 1}, true},
 		{suite(strings.Repeat("<testcase/>", MaxCases+5) + other), "incomplete", report.Tests{Passed: MaxCases, Failed: 1}, true},
+		{suite(strings.Repeat("<testsuite/>", MaxSuites) + other), "suites", report.Tests{Failed: 1}, true},
 	} {
 		got := read(t, c.text)
 		if !strings.Contains(got.Damage, c.says) || got.Tests != c.tests || got.OverLimit != c.limit {
 			t.Errorf("%.60q: got %q, %+v, limit %t", c.text, got.Damage, got.Tests, got.OverLimit)
+		}
+	}
+}
+
+func TestALongSuiteNameIsNotRepeatedToGoJUnit(t *testing.T) {
+	name := strings.Repeat(`"`, 2000)
+	for what, turn := range map[string]string{
+		"a return to the suite": `<testsuite name="#0"/><testcase/>`,
+		"an error of the suite": `<error/>`,
+		"a reason to end early": `<property name="` + earlyEndProperty + `" value="x"/>`,
+	} {
+		text := "<testsuite name='" + name + "'>" + strings.Repeat(turn, 1000) + `<error/><testsuite name="#0"><error/></testsuite></testsuite>`
+		given := 0
+		file, err := readWith(strings.NewReader(text), func(batch []byte) ([]gojunit.Suite, error) {
+			given += len(batch)
+			return gojunit.Ingest(batch)
+		})
+		if err != nil || given > 20*len(text) {
+			t.Fatalf("%s: go-junit was given %d bytes for a file of %d: %v", what, given, len(text), err)
+		}
+		last := file.Failed[len(file.Failed)-2:]
+		if last[0].Suite != name || last[0].Name != name || last[1].Suite != "#0" || last[1].Name != "#0" {
+			t.Errorf("%s: got the names %.20q and %.20q", what, []string{last[0].Suite, last[0].Name}, []string{last[1].Suite, last[1].Name})
 		}
 	}
 }

@@ -47,8 +47,9 @@ func (c *heldCase) failed() bool {
 // Nested suites come out side by side: go-junit copies a text once for each
 // level above it, and loses the order of cases among suites.
 type writer struct {
-	emit  func(batch []byte)
+	emit  func(batch []byte, names aliases)
 	batch bytes.Buffer
+	names aliases
 	// suite names the open testsuite element. One is open unless the batch is empty.
 	suite string
 	texts budget
@@ -61,7 +62,7 @@ type writer struct {
 func (w *writer) full() bool { return w.cases > MaxCases && w.failedTests+w.failedSteps > MaxListed }
 
 func (w *writer) writeSuite(name, failures, errors string) {
-	if w.suites++; w.suites <= MaxCases {
+	if w.suites++; w.suites <= MaxSuites {
 		w.startSuite(name)
 		w.attribute("failures", failures)
 		w.attribute("errors", errors)
@@ -71,7 +72,7 @@ func (w *writer) writeSuite(name, failures, errors string) {
 
 // writeEarlyEnd uses a testsuite element of its own, as properties make go-junit forget the attributes.
 func (w *writer) writeEarlyEnd(suite, reason string, line int) {
-	if w.suites++; w.suites <= MaxCases {
+	if w.suites++; w.suites <= MaxSuites {
 		w.startSuite(suite)
 		fmt.Fprintf(&w.batch, `><properties><property name="%s" value="%s"/><property name="%s" value="%d"/></properties>`,
 			earlyEndProperty, escaper.Replace(reason), lineAttribute, line)
@@ -87,7 +88,7 @@ func (w *writer) startSuite(name string) {
 	}
 	w.suite = name
 	w.batch.WriteString("<testsuite")
-	w.attribute("name", name)
+	w.attribute("name", w.names.shorten(name))
 }
 
 func (w *writer) writeCase(c *heldCase) {
@@ -99,7 +100,11 @@ func (w *writer) writeCase(c *heldCase) {
 		w.batch.WriteString(">")
 	}
 	w.batch.WriteString("<testcase")
-	w.attribute("name", c.name)
+	if c.ofSuite {
+		w.attribute("name", w.names.shorten(c.name))
+	} else {
+		w.attribute("name", c.name)
+	}
 	w.attribute("classname", c.class)
 	w.attribute("status", c.status)
 	w.attribute(lineAttribute, strconv.Itoa(c.line))
@@ -149,8 +154,9 @@ func (w *writer) attribute(name, value string) {
 func (w *writer) flush() {
 	if w.batch.Len() > 0 {
 		w.batch.WriteString("</testsuite>")
-		w.emit(w.batch.Bytes())
+		w.emit(w.batch.Bytes(), w.names)
 		w.batch.Reset()
+		w.names = aliases{}
 	}
 }
 
