@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"context"
+	"io"
 	"io/fs"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
@@ -11,7 +12,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-// Fold hands each line of the named log to yield, in order, marking those that a loop stands for.
+// Fold hands each line of the named log to yield, in order, marking those that a loop or a summary stands for.
 //
 // A loop's transitions go where it starts but are known only when it ends. So
 // the file is opened twice: one reading runs ahead to find the loops, the other
@@ -28,13 +29,13 @@ func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield fu
 	}
 	defer func() { _ = second.Close() }()
 
-	ahead := &loopFinder{scanner: logline.NewScanner(logline.Decode(first)), job: format.NewJob(name)}
-	text := logline.NewScanner(logline.Decode(second))
-	ahead.job.KeepOwners()
+	ahead := &loopFinder{scanner: logline.NewScanner(logline.Decode(first)), job: format.NewFold(name)}
+	end := &lastByte{Reader: logline.Decode(second)}
+	text := logline.NewScanner(end)
 	var secrets redact.Lines
 	for rec := text.Next(); rec != nil; rec = text.Next() {
-		line := report.LogLine{Line: rec.Line, Text: secrets.Text(string(rec.Text))}
-		if line.Loop, line.Opens, err = ahead.loopOf(rec.Seq); err != nil {
+		line := report.LogLine{Line: rec.Line, Text: secrets.Text(string(rec.Text)), Unended: end.last != '\n'}
+		if err := ahead.place(rec.Seq, &line); err != nil {
 			return err
 		}
 		if err := yield(line); err != nil {
@@ -47,14 +48,28 @@ func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield fu
 	return nil
 }
 
-// loopFinder reads as far ahead as it takes to know a record's loop.
+// lastByte remembers how the text read so far ends.
+type lastByte struct {
+	io.Reader
+	last byte
+}
+
+func (l *lastByte) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	if n > 0 {
+		l.last = p[n-1]
+	}
+	return n, err
+}
+
+// loopFinder reads as far ahead as it takes to know what stands for a record.
 type loopFinder struct {
 	scanner *logline.Scanner
 	job     *format.Job
 	done    bool
 }
 
-func (f *loopFinder) loopOf(seq int) (loop *report.Loop, opens bool, err error) {
+func (f *loopFinder) place(seq int, line *report.LogLine) error {
 	for !f.done && !f.job.Settled(seq) {
 		if rec := f.scanner.Next(); rec != nil {
 			f.job.Read(rec)
@@ -62,13 +77,11 @@ func (f *loopFinder) loopOf(seq int) (loop *report.Loop, opens bool, err error) 
 		}
 		// The other reading meets a flaw of the file too, after it has printed what is sound.
 		if err := f.scanner.Err(); err != nil && !artifact.IsFlaw(err) {
-			return nil, false, err
+			return err
 		}
 		f.job.Finish()
 		f.done = true
 	}
-	if owner := f.job.Owner(seq); owner != nil {
-		loop, opens = owner.Written()
-	}
-	return loop, opens, nil
+	f.job.Place(seq, line)
+	return nil
 }

@@ -2,93 +2,140 @@ package lenses
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-// messageLines is the room that a message from inside a loop gets on a terminal.
-const messageLines = 3
+const foldMargin = "┃ "
 
-// FoldWriter prints a log with each loop replaced by its transitions. Every
-// line that it adds starts with "┃", so that they are told from the log's own.
+// FoldWriter prints a log with each fold in place of its lines, unless the fold would be
+// the longer. What it adds starts with "┃", so that it is told from the log's own.
 type FoldWriter struct {
-	out    *bufio.Writer
-	screen screen
+	// Split prints each line that was recovered from a paste on its own, which can make the log longer.
+	Split bool
+
+	out     *bufio.Writer
+	options Options
+	// declined are the folds under way whose lines are printed as they are.
+	declined map[*report.Fold]bool
+	// unfinished is the log's line that the output is in the middle of, or 0.
+	unfinished int
+	// unended means that the latest line had no newline.
+	unended bool
 }
 
 // NewFoldWriter returns a FoldWriter that buffers its output until Flush.
 func NewFoldWriter(w io.Writer, options Options) *FoldWriter {
-	return &FoldWriter{out: bufio.NewWriter(w), screen: screen{Options: options, margin: "┃ "}}
+	return &FoldWriter{out: bufio.NewWriter(w), options: options, declined: map[*report.Fold]bool{}}
 }
 
 // Line takes the log's next line.
 func (f *FoldWriter) Line(line report.LogLine) error {
-	switch {
-	case line.Loop == nil:
-		_, err := fmt.Fprintln(f.out, printable(line.Text))
-		return err
-	case line.Opens:
-		f.screen.foldedLoop(line.Loop)
-		return f.screen.flush(f.out)
+	if line.OpensFold && !f.open(line) {
+		maps.DeleteFunc(f.declined, func(old *report.Fold, _ bool) bool { return old.LastLine < line.Line })
+		f.declined[line.Fold] = true
 	}
-	return nil
+	switch {
+	case line.Fold == nil || f.declined[line.Fold]:
+		f.write(line.Line, printable(line.Text), line.Glued)
+	case line.Kept && line.OpensFold && line.Fold.Times > 0:
+		f.write(line.Line, f.countLead(line.Fold)+printable(line.Text), false)
+	case line.Kept:
+		f.write(line.Line, f.lead(fmt.Sprintf("L%d", line.Line))+printable(line.Text), false)
+	}
+	f.unended = line.Unended
+	_, err := f.out.Write(nil) // the buffer keeps its first error
+	return err
 }
 
-// Flush writes what is still buffered.
-func (f *FoldWriter) Flush() error { return f.out.Flush() }
+// Flush writes what is still buffered. Only a terminal gets a last newline that the log lacks.
+func (f *FoldWriter) Flush() error {
+	if !f.unended || f.options.Width > 0 {
+		f.endLine()
+	}
+	return f.out.Flush()
+}
 
-// Transitions is what FoldWriter prints for a loop, without margin, colour or wrapping.
-func Transitions(loop *report.Loop) string {
-	var s screen
-	s.foldedLoop(loop)
+// write goes on with the output's line if the text is from the same line of the log.
+func (f *FoldWriter) write(line int, text string, glued bool) {
+	if f.unfinished != line || f.Split && !glued {
+		f.endLine()
+	} else if !glued && text != "" {
+		_ = f.out.WriteByte(' ')
+	}
+	_, _ = f.out.WriteString(text)
+	f.unfinished = line
+}
+
+func (f *FoldWriter) endLine() {
+	if f.unfinished != 0 {
+		_ = f.out.WriteByte('\n')
+	}
+	f.unfinished = 0
+}
+
+// open prints what stands for a fold's lines, if that takes fewer bytes and no more lines than they do.
+func (f *FoldWriter) open(line report.LogLine) bool {
+	fold := line.Fold
+	// Colour and the terminal's width must not decide what is folded.
+	plain := FoldWriter{}
+	room, rows := fold.Bytes-len(fold.Kept)*len(plain.lead(fmt.Sprintf("L%d", fold.LastLine))), fold.Lines
+	if fold.Times > 0 {
+		return fold.Lines+fold.Pieces > 1 && len(plain.countLead(fold)) < room
+	}
+	told := plain.tell(fold)
+	if f.Split {
+		rows += fold.Pieces
+	} else if fold.Pieces > 0 {
+		rows -= 2 // it may part a line at each end
+	}
+	if height := strings.Count(told, "\n"); len(told)+2 < room && height < rows {
+		f.endLine()
+		_, _ = f.out.WriteString(f.tell(fold))
+		return true
+	}
+	inline := strings.Join(strings.Fields(told), " ")
+	if len(fold.Kept) == 0 {
+		inline += " ┃"
+	}
+	if fold.Pieces == 0 || len(inline)+1 >= room {
+		return false
+	}
+	f.write(line.Line, inline, false)
+	return true
+}
+
+func (f *FoldWriter) tell(fold *report.Fold) string {
+	s := screen{Options: f.options, margin: foldMargin}
+	if fold.Loop != nil {
+		s.foldedLoop(fold.Loop, fold.Kept)
+	} else {
+		s.line(span{faint, lineRange(fold.FirstLine, fold.LastLine) + " "}, span{normal, fold.Summary})
+	}
 	return s.out.String()
 }
 
-func (s *screen) foldedLoop(loop *report.Loop) {
-	s.loopTitle(loop, fmt.Sprintf("(from line %d)", loop.First.Line))
-	if len(loop.Phases) == 1 && len(loop.Conditions) == 1 && len(loop.Conditions[0].Spans) == 1 {
-		// One line came again and again, and its transitions would be longer than telling that.
-		s.phase(loop, 0, "")
-		s.quote(2, cmp.Or(loop.Conditions[0].Spans[0].Message, loop.Conditions[0].Subject), messageLines)
-		return
-	}
-	during, atEnd := transitions(loop)
-	for i, phase := range loop.Phases {
-		s.phase(loop, i, "")
-		for len(during) > 0 && during[0].at.Round <= phase.Last.Round {
-			s.transition(loop, during[0])
-			during = during[1:]
-		}
-	}
-	for _, t := range during {
-		s.transition(loop, t)
-	}
-	if len(atEnd) > 0 {
-		s.line(span{normal, "At the end, as last seen:"})
-	}
-	for _, t := range atEnd {
-		s.transition(loop, t)
-		if t.change == stillOpen && t.message != "" {
-			s.quote(4, t.message, messageLines)
-		}
-	}
-	if loop.ConditionsOmitted > 0 {
-		s.line(span{faint, Count(loop.ConditionsOmitted, "more subject") + " not listed"})
-	}
+// lead goes before a line of the log that a fold keeps.
+func (f *FoldWriter) lead(place string) string {
+	s := screen{Options: f.options}
+	return s.paint(span{faint, foldMargin + place + " │ "})
 }
 
-func (s *screen) transition(loop *report.Loop, t transition) {
-	styles := [...]style{appeared: yellow, seenOnce: normal, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
-	lead := []span{
-		{faint, "  " + whenColumn(loop, t.at) + padded(fmt.Sprintf("L%d", t.at.Line), len(fmt.Sprint(loop.Last.Line))+3)},
-		{styles[t.change], padded(t.change.String(), len("appeared  "))},
+func (f *FoldWriter) countLead(fold *report.Fold) string {
+	place := fmt.Sprintf("%s ×%d", lineRange(fold.FirstLine, fold.LastLine), fold.Times)
+	if fold.Seconds > 0 {
+		place += " in " + duration(fold.Seconds)
 	}
-	remark := span{style: faint}
-	if t.change == cleared {
-		remark.text = "(last seen here)"
+	return f.lead(place)
+}
+
+func lineRange(first, last int) string {
+	if first == last {
+		return fmt.Sprintf("L%d", first)
 	}
-	s.hanging(lead, span{normal, joined(": ", subjectList(t.subjects), t.reason)}, remark)
+	return fmt.Sprintf("L%d-%d", first, last)
 }

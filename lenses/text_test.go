@@ -131,7 +131,7 @@ func TestShortLivesFoldToLittle(t *testing.T) {
 		Phases:     []report.Phase{{Rounds: 3, Summary: "no change", First: at(1), Last: at(3), End: report.Open}},
 		Conditions: []report.Condition{{Subject: "beat", End: report.Open, Spans: []report.Span{failing(1, 3, "alive")}}},
 	}
-	if diff := cmp.Diff("heartbeat: 3 rounds (from line 100)\nround 1  ×3  no change\n  │ the log says alive\n", Transitions(&heartbeat)); diff != "" {
+	if diff := cmp.Diff("heartbeat: 3 rounds (from line 100)\nround 1  ×3  no change\n    L100 │ the log says alive\n", Transitions(&heartbeat)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -165,55 +165,5 @@ func TestJUnit(t *testing.T) {
 		if got := suites[0].Tests[0]; got.Name != "Root cause" || got.Status != c.status || got.Message != c.message {
 			t.Errorf("%s: %+v", name, got)
 		}
-	}
-}
-
-func TestFoldWriterReplacesALoopWithItsTransitions(t *testing.T) {
-	loop := validationLoop()
-	var out strings.Builder
-	folded := NewFoldWriter(&out, Options{})
-	for _, line := range []report.LogLine{
-		{Line: 99, Text: "\tbefore  "},
-		{Line: 100, Text: "round", Loop: &loop, Opens: true},
-		{Line: 101, Text: "a heartbeat"},
-		{Line: 102, Text: "round", Loop: &loop},
-		{Line: 700, Text: ""},
-	} {
-		if err := folded.Line(line); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := folded.Flush(); err != nil {
-		t.Fatal(err)
-	}
-	want := "\tbefore  " + `
-┃ kops validate cluster: 60 rounds in 9m50s, then failed (from line 100)
-┃ 10:00:00  ×10  API unreachable
-┃   10:00:00  L100  appeared  API server: timeout
-┃   10:01:20  L180  changed   API server: refused
-┃   10:01:30  L190  cleared   API server (last seen here)
-┃ 10:01:40  ×10  pods start
-┃   10:01:40  L200  appeared  Node cp-a: not ready
-┃   10:01:40  L200  appeared  Machine worker-1: not joined
-┃   10:01:40  L200  appeared  Pod agent-x, agent-y: pending
-┃   10:01:50  L210  appeared  Pod coredns-1: pending
-┃   10:01:50  L210  hidden    Machine worker-1
-┃   10:02:00  L220  hidden    Node cp-a
-┃   10:02:00  L220  cleared   Pod coredns-1 (last seen here)
-┃   10:02:10  L230  cleared   Pod agent-x, agent-y (last seen here)
-┃   10:02:30  L250  in sight  Node cp-a: not ready
-┃   10:03:10  L290  appeared  Pod coredns-1: pending
-┃ 10:03:20  ×40  no change — STUCK
-┃ At the end, as last seen:
-┃   10:09:50  L690  open      Node cp-a: not ready
-┃     │ the log says not ready
-┃   10:09:50  L690  open      Pod coredns-1: pending
-┃     │ the log says pending
-┃   10:01:40  L200  unknown   Machine worker-1: not joined
-a heartbeat
-
-`
-	if diff := cmp.Diff(want, out.String()); diff != "" {
-		t.Error(diff)
 	}
 }

@@ -1,6 +1,6 @@
 package report
 
-// Loop is a repeating stretch of a log, folded into its transitions.
+// Loop is a wait or a retry in a log, folded into its transitions.
 type Loop struct {
 	Name     string  `json:"name"`
 	Artifact string  `json:"artifact"`
@@ -8,6 +8,8 @@ type Loop struct {
 	Outcome  Outcome `json:"outcome"`
 	// Decisive marks a loop that a failure was read from.
 	Decisive bool `json:"decisive,omitempty"`
+	// Repeats marks a loop that is known only by its repeating lines. It has no outcome, and none of its subjects clears.
+	Repeats bool `json:"repeats,omitempty"`
 	// Timed says whether the moments carry times. If not, only rounds and lines place them.
 	Timed bool   `json:"timed"`
 	First Moment `json:"first"`
@@ -85,11 +87,36 @@ type LogLine struct {
 	// Line is the number in the input. Lines recovered from a paste share one.
 	Line int    `json:"line"`
 	Text string `json:"text"`
-	// Loop is the loop that stands for this line, or nil for a line that is kept.
+	// Loop is the loop that this line is part of, or nil.
 	// The lines of one loop share a pointer, and may have other lines between them.
 	Loop *Loop `json:"-"`
 	// Opens marks the first line of Loop, where its transitions belong.
 	Opens bool `json:"-"`
+	// Fold is what may be printed in place of this line, or nil. Its lines share a pointer, and OpensFold marks the first.
+	Fold      *Fold `json:"-"`
+	OpensFold bool  `json:"-"`
+	// Kept marks a line of Fold that must be shown all the same: the first of each error, or the line that is counted.
+	Kept bool `json:"-"`
+	// Glued marks a piece of a very long line that follows the piece before with nothing between.
+	Glued bool `json:"-"`
+	// Unended, on the last line, means that no newline follows it.
+	Unended bool `json:"-"`
+}
+
+// Fold is a shorter way to tell some lines of a log. One of Loop, Summary and Times is set.
+type Fold struct {
+	// Loop is told by its transitions.
+	Loop *Loop
+	// Summary says what the lines were.
+	Summary string
+	// Times counts the messages like its first line, that one included, and Seconds is the time that they span, or 0.
+	Times, Seconds int
+	// FirstLine and LastLine bound its lines, which may have others between them.
+	FirstLine, LastLine int
+	// Lines counts the whole lines that it leaves out, Pieces the parts of lines, and Bytes the size of both.
+	Lines, Pieces, Bytes int
+	// Kept are the numbers of its lines that are marked Kept.
+	Kept []int
 }
 
 // ErrorLine is one kind of error that a log printed.

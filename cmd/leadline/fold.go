@@ -16,19 +16,23 @@ import (
 )
 
 func newFoldCommand(shared *settings) *cobra.Command {
-	return &cobra.Command{
+	var split bool
+	cmd := &cobra.Command{
 		Use:   "fold REF",
-		Short: "Print the build log with each loop replaced by its state transitions",
-		Long: "Print the build log with each loop replaced by its state transitions, and every\n" +
-			"other line kept. The URL of another log in a run folds that log.\n\n" + refHelp,
+		Short: "Print the build log with its loops, passed specs and listings folded",
+		Long: "Print the build log with each loop replaced by its state transitions, and passed\n" +
+			"specs, listings and repeated lines by one line each. Each distinct error stays\n" +
+			"whole. The URL of another log in a run folds that log.\n\n" + refHelp,
 		Example: `  leadline fold JOB/BUILD_ID | less
   kubectl logs POD | leadline fold -`,
 		Args: oneArgument(refArgument),
-		RunE: func(cmd *cobra.Command, args []string) error { return fold(cmd, shared, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return fold(cmd, shared, args[0], split) },
 	}
+	cmd.Flags().BoolVar(&split, "split", false, "restore the newlines that a paste has lost")
+	return cmd
 }
 
-func fold(cmd *cobra.Command, shared *settings, ref string) error {
+func fold(cmd *cobra.Command, shared *settings, ref string, split bool) error {
 	reader, err := shared.reader()
 	if err != nil {
 		return err
@@ -41,6 +45,7 @@ func fold(cmd *cobra.Command, shared *settings, ref string) error {
 	}
 	defer func() { _ = input.Close() }()
 	out := lenses.NewFoldWriter(cmd.OutOrStdout(), viewOptions(cmd.OutOrStdout()))
+	out.Split = split
 	show := func(line report.LogLine) error {
 		status.stop()
 		return out.Line(line)

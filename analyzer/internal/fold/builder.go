@@ -76,13 +76,16 @@ func (b *Builder) continues(rec *logline.Record) bool {
 	if !b.errors.continues(rec) {
 		return false
 	}
-	b.owners.inherit(rec.Seq)
+	b.inherit(rec.Seq)
 	b.repeats.extend(rec.Seq)
 	return true
 }
 
 // Observe takes every record, after the readers.
 func (b *Builder) Observe(rec *logline.Record, use Use) {
+	if b.owners != nil {
+		b.owners.measure(rec)
+	}
 	if b.secrets.Pending() || use != Spent && redact.MayIntroduce(rec.Msg) {
 		rec = b.shield(rec)
 	}
@@ -91,14 +94,21 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 			b.crash = nil
 		}
 	}
+	continued := false
 	switch {
 	case len(rec.Msg) == 0:
-		b.owners.inherit(rec.Seq)
+		b.inherit(rec.Seq)
 	case use == Spent:
 		b.errors.open = nil
 	case use <= Logged && b.continues(rec):
+		continued = true
 	default:
 		b.inspect(rec, use)
+	}
+	if b.owners != nil && len(rec.Msg) > 0 {
+		template := b.Template(rec.Msg)
+		b.grade(rec, use, template, continued)
+		b.owners.follow(rec, template)
 	}
 	if rec.Seq < logline.ShortText {
 		b.noteWriter(rec)
@@ -275,7 +285,9 @@ func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
 	if loop.Rounds == 0 {
 		return
 	}
-	b.step.Loops = appendLatest(b.step.Loops, loop)
+	if !loop.leftBehind {
+		b.step.Loops = appendLatest(b.step.Loops, loop)
+	}
 	if !loop.Worthwhile() {
 		return
 	}
@@ -303,6 +315,9 @@ func appendLatest(loops []*Loop, loop *Loop) []*Loop {
 // Finish ends the last step and returns the Log.
 func (b *Builder) Finish() *Log {
 	b.endStep(report.Undecided)
+	if b.owners != nil {
+		b.owners.endRun()
+	}
 	log := b.Log
 	log.Loops = slices.Concat(b.longest, b.Loops)
 	return &log

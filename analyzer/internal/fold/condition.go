@@ -65,7 +65,9 @@ func (c *Condition) push(next span) {
 		if kept.hidden {
 			kept = c.spans[middle+1]
 		}
+		line, part := kept.first.line, kept.first.part // those of its message
 		kept.first, kept.last = c.spans[middle].first, c.spans[middle+1].last
+		kept.first.line, kept.first.part = line, part
 		c.spans = slices.Replace(c.spans, middle, middle+2, kept)
 	}
 	c.spans = append(c.spans, next)

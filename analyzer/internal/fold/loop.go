@@ -66,6 +66,8 @@ type Loop struct {
 	Partial int
 	// Ended is the time of the last round.
 	Ended logline.Time
+	// Quotes means that its lines quote source code or data, whose words of trouble are no errors.
+	Quotes bool
 
 	bySubject map[string]*Condition
 	// active are the subjects that have not cleared, less those at rest. A round that shows few of
@@ -76,7 +78,14 @@ type Loop struct {
 	// firstLine is the first line of the round under way, or 0.
 	firstLine, firstPart int
 	closed               bool
-	written              *report.Loop
+	// waits means that repeating text is a wait or a retry, and leftBehind that its step went on after it.
+	waits, leftBehind bool
+
+	// These are only for a fold.
+	lastSeq int
+	opened  bool
+	written *report.Loop
+	cover   *Cover
 }
 
 // Round is what a reader knows when a round ends.
@@ -90,6 +99,8 @@ type Round struct {
 	Hides func(subject string) bool
 	// Keeps means that the round speaks only of the subjects that it shows, so the others stay as they were.
 	Keeps bool
+	// Selective means that the round may be about other things, so a subject that it neither shows nor clears is hidden.
+	Selective bool
 }
 
 // See notes that the round under way shows subject failing, in the words of rec.
@@ -203,7 +214,7 @@ func (l *Loop) add(subject string) *Condition {
 func (l *Loop) EndRound(round Round) {
 	l.Touch(round.Line, 0)
 	// A round with skipped lines may settle a resting subject too, but need not be the very next to do so.
-	if !round.Keeps && (round.Hides == nil || round.Label == "" && l.Partial%restAfter == 0) || len(l.resting) > 2*maxTracked {
+	if !round.Keeps && !round.Selective && (round.Hides == nil || round.Label == "" && l.Partial%restAfter == 0) || len(l.resting) > 2*maxTracked {
 		l.wakeAll()
 	}
 	now := l.advance(round)
@@ -215,7 +226,7 @@ func (l *Loop) EndRound(round Round) {
 			c.show(now)
 		case round.Keeps && !c.changed:
 			c.spans[len(c.spans)-1].last = now
-		case round.Hides != nil && round.Hides(c.Subject):
+		case round.Selective && !c.changed, round.Hides != nil && round.Hides(c.Subject):
 			c.hide(now)
 		default:
 			c.End, changed = report.Cleared, true
@@ -261,10 +272,22 @@ func (l *Loop) close(outcome report.Outcome) {
 			c.End = report.Cleared
 		}
 	}
+	if l.Kind == Listing {
+		l.Outcome = report.Undecided // it only shows things, and neither passes nor fails
+	}
 	l.bySubject, l.active = nil, nil
 }
 
-// Worthwhile reports whether the loop stands for more than it takes to tell.
+// Worthwhile reports whether the loop is a wait or a retry that stands for more than it takes to tell.
 func (l *Loop) Worthwhile() bool {
-	return l.Rounds >= MinRounds || l.Rounds > 0 && l.Kind == Wait
+	switch l.Kind {
+	case Wait:
+		return l.Rounds > 0
+	case Repeats:
+		return l.Rounds >= MinRounds && l.waits
+	case Retries, Listing:
+		return l.Rounds >= MinRounds && len(l.Conditions) > 0
+	default:
+		return l.Rounds >= MinRounds
+	}
 }

@@ -1,63 +1,129 @@
 package fold
 
+import (
+	"math"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
 // lookback is how many records back a reader may still hand to a loop.
 const lookback = 4000
 
-// owners remembers which loop stands for each record until the record is printed.
+// owners remembers what stands for each record until the record is printed.
 // A nil *owners remembers nothing, as an analysis has no use for it.
 type owners struct {
-	// loops[i] is the loop of record base+i.
-	loops []*Loop
-	base  int
+	// entries[i] is about record base+i.
+	entries []entry
+	base    int
+	// holds are the first records of the covers that are not yet decided.
+	holds []*int
+	run   run
+	// shown are the errors that a cover has kept, anywhere in the log.
+	shown map[uint32]bool
+
+	// These are of the record before.
+	line int
+	cut  bool
 }
 
-// KeepOwners makes the builder remember each record's loop for Owner.
-func (b *Builder) KeepOwners() { b.owners = &owners{} }
+// entry is small, as there is one for each line of the longest loop.
+type entry struct {
+	loop  *Loop
+	cover *Cover
+	// key is shared by the repeats of an error.
+	key uint32
+	// size stops at its type's limit, which only understates what a fold saves.
+	size  uint16
+	grade grade
+	flags flags
+}
+
+type flags uint8
+
+const (
+	// sameLine marks a record on the line of the one before, and glued one that nothing parted from it.
+	sameLine flags = 1 << iota
+	glued
+	blank
+	// further marks a line that continues an error.
+	further
+	// spared marks a line that stays as it is, whatever lies round it.
+	spared
+	// placed means that cover is final, and kept that the line is printed within it.
+	placed
+	kept
+)
+
+func (e *entry) is(f flags) bool { return e.flags&f != 0 }
+
+// KeepOwners makes the builder remember what Place needs.
+func (b *Builder) KeepOwners() { b.owners = &owners{shown: map[uint32]bool{}} }
+
+func (o *owners) at(seq int) *entry {
+	for len(o.entries) <= seq-o.base {
+		o.entries = append(o.entries, entry{})
+	}
+	return &o.entries[seq-o.base]
+}
+
+// between returns the entries of the records in a range that are not yet printed.
+func (o *owners) between(first, last int) []entry {
+	if first = max(first, o.base); last < first {
+		return nil
+	}
+	o.at(last)
+	return o.entries[first-o.base : last-o.base+1]
+}
+
+// measure notes how much room a record takes.
+func (o *owners) measure(rec *logline.Record) {
+	e := o.at(rec.Seq)
+	e.size = uint16(min(len(rec.Text), math.MaxUint16))
+	if rec.Line == o.line {
+		e.flags |= sameLine
+	}
+	if rec.Line == o.line && o.cut {
+		e.flags |= glued
+	}
+	if len(rec.Msg) == 0 {
+		e.flags |= blank
+	}
+	o.line, o.cut = rec.Line, len(rec.Text) == logline.MaxRecord
+}
 
 func (b *Builder) foldRange(firstSeq, lastSeq int, loop *Loop) {
 	if b.owners == nil {
 		return
 	}
-	for seq := max(firstSeq, b.owners.base); seq <= lastSeq; seq++ {
-		b.owners.set(seq, loop)
+	entries := b.owners.between(firstSeq, lastSeq)
+	for i := range entries {
+		entries[i].loop = loop
 	}
-}
-
-func (o *owners) set(seq int, loop *Loop) {
-	for len(o.loops) <= seq-o.base {
-		o.loops = append(o.loops, nil)
+	if loop != nil {
+		loop.lastSeq = max(loop.lastSeq, lastSeq)
 	}
-	o.loops[seq-o.base] = loop
 }
 
 // inherit gives a blank or continuing line the loop of the line before.
-func (o *owners) inherit(seq int) {
-	if o == nil {
-		return
-	}
-	if before := seq - 1 - o.base; before >= 0 && before == len(o.loops)-1 {
-		o.set(seq, o.loops[before])
+func (b *Builder) inherit(seq int) {
+	if b.owners != nil && seq > b.owners.base {
+		if loop := b.owners.at(seq - 1).loop; loop != nil {
+			b.foldRange(seq, seq, loop)
+		}
 	}
 }
 
-// Settled reports whether Owner can answer for record seq without more of the log being read.
+// Hold keeps the records from *first on from being printed, so that they can still be covered. A negative *first holds none.
+func (b *Builder) Hold(first *int) { b.owners.holds = append(b.owners.holds, first) }
+
+// Settled reports whether Place can answer for record seq without more of the log being read.
 func (b *Builder) Settled(seq int) bool {
-	if seq >= min(b.repeats.unsettled(b.Records), b.Records-lookback) {
+	o := b.owners
+	if seq >= min(b.repeats.unsettled(b.Records), b.Records-lookback) || o.run.count > 0 && seq >= o.run.first.seq ||
+		slices.ContainsFunc(o.holds, func(first *int) bool { return *first >= 0 && seq >= *first }) {
 		return false
 	}
-	at := seq - b.owners.base
-	return at >= len(b.owners.loops) || b.owners.loops[at] == nil || b.owners.loops[at].closed
-}
-
-// Owner returns the loop that stands for record seq, or nil. It must be asked about each record once, in order.
-func (b *Builder) Owner(seq int) *Loop {
-	var loop *Loop
-	if len(b.owners.loops) > 0 {
-		loop, b.owners.loops = b.owners.loops[0], b.owners.loops[1:]
-	}
-	b.owners.base = seq + 1
-	if loop == nil || !loop.Worthwhile() {
-		return nil
-	}
-	return loop
+	loop := o.at(seq).loop
+	return loop == nil || loop.closed
 }

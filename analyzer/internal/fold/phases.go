@@ -113,6 +113,8 @@ func (l *Loop) reportPhases(roles Roles) []report.Phase {
 	}
 	switch last := &phases[len(phases)-1]; {
 	case l.Outcome == report.Passed:
+	case l.leftBehind:
+		last.End = report.Unseen
 	case l.Outcome == report.Failed || slices.ContainsFunc(l.Conditions, func(c *Condition) bool { return c.End == report.Open }):
 		last.End = report.Open
 	default:
@@ -178,6 +180,8 @@ func (l *Loop) summariseChange(s stretch) string {
 	opening, verb := "changing: ", " cleared"
 	if l.Kind == Validation {
 		opening, verb = "starting: ", " came up"
+	} else if l.Kind == Repeats {
+		verb = " stopped"
 	}
 	if len(cleared) == 0 {
 		return strings.TrimSuffix("changing: "+listSome(appeared), ": ")

@@ -33,7 +33,7 @@ type message struct {
 }
 
 // repeats finds loops in text that no reader knows. A template that occurs three
-// times in short order is a member of a loop, and members that overlap share it.
+// times in short order is a member, and members that overlap make a loop if they wait or retry.
 // Messages wait in a window until it is known whether they are members.
 type repeats struct {
 	builder *Builder
@@ -46,6 +46,7 @@ type repeats struct {
 
 	loop    *Loop
 	members map[uint64]*member
+	order   []*member
 	// idle counts the messages since the last member.
 	idle int
 	// round holds what is known of the round under way.
@@ -55,10 +56,6 @@ type repeats struct {
 		recurring bool
 	}
 	lastSize int
-}
-
-type member struct {
-	subject, reason []byte
 }
 
 func (r *repeats) add(rec *logline.Record, template uint64) {
@@ -155,20 +152,18 @@ func (r *repeats) feed(m *message) {
 	replaces := known == nil && !r.round.recurring && r.round.size >= r.lastSize
 	if known == nil {
 		subject, reason := r.name(m.text)
-		known = &member{[]byte(subject), []byte(reason)}
+		known = &member{subject: []byte(subject), reason: []byte(reason), worded: speaksOfWaiting(m.text)}
+		known.erring = !known.worded && r.builder.troubled(m.text, m.template)
 		r.members[m.template] = known
-		if r.loop.Name == "" {
-			r.loop.Name = subject
-			if reason == Repeating {
-				r.loop.Name = `lines like "` + subject + `"`
-			}
-		}
+		r.order = append(r.order, known)
 	}
 	if r.round.size > 0 && (replaces || r.loop.Shows(known.subject)) {
 		r.endRound()
 	}
 	r.loop.see(known.subject, known.reason, m.text, m.line, m.part)
 	r.builder.foldRange(m.firstSeq, m.lastSeq, r.loop)
+	known.occurs(m.time)
+	r.builder.countMember(known, m)
 	r.round.end = Round{Line: m.line, Time: m.time}
 	r.round.size++
 	r.round.recurring = r.round.recurring || m.next
@@ -179,15 +174,27 @@ func (r *repeats) endRound() {
 	r.lastSize, r.round.size, r.round.recurring = r.round.size, 0, false
 }
 
-// closeLoop ends the loop. Unless its step ended with it, the program moved on.
+// closeLoop ends the loop without an outcome: text that stops repeating has merely stopped.
 func (r *repeats) closeLoop(withStep bool) {
 	r.endRound()
-	outcome := report.Passed
-	if withStep {
-		outcome = report.Undecided
+	waiting, namesake := 0, r.order[0]
+	for _, known := range r.order {
+		if known.waits() {
+			if waiting == 0 {
+				namesake = known
+			}
+			waiting += known.count
+		}
 	}
-	r.builder.CloseLoop(r.loop, outcome)
-	r.loop, r.lastSize = nil, 0
+	if r.loop.Name = string(namesake.subject); string(namesake.reason) == Repeating {
+		r.loop.Name = `lines like "` + r.loop.Name + `"`
+	}
+	r.loop.waits, r.loop.leftBehind = 2*waiting >= r.loop.Rounds, !withStep
+	for _, known := range r.order {
+		known.settleCount(r.loop.Worthwhile())
+	}
+	r.builder.CloseLoop(r.loop, report.Undecided)
+	r.loop, r.lastSize, r.order = nil, 0, r.order[:0]
 	clear(r.members)
 }
 

@@ -13,8 +13,10 @@ import (
 const (
 	// maxReported is as many lanes as a timeline can group into something readable.
 	maxReported = 1000
-	// maxShown keeps a report small when a thousand subjects each have many spans.
-	maxShown = 300
+	// wholeMessages is how many bytes of a loop's messages are reported whole. The
+	// rest keep maxShown characters, so that a thousand subjects leave a report small.
+	wholeMessages = 32 << 10
+	maxShown      = 300
 )
 
 // Roles gives the part that each subject of a loop played in a failure. It is nil for a loop that no failure was read from.
@@ -26,24 +28,20 @@ func (l *Loop) Report(roles Roles) report.Loop {
 	loop := report.Loop{
 		Name: redact.Text(l.Name), Artifact: redact.Text(l.Artifact), Rounds: l.Rounds, Outcome: l.Outcome, Decisive: roles != nil,
 		Timed: first.time.Known() && last.seconds > 0, First: first.report(), Last: last.report(),
-		Phases: l.reportPhases(roles), Conditions: []report.Condition{},
+		Phases: l.reportPhases(roles), Conditions: []report.Condition{}, Repeats: l.Kind == Repeats,
 	}
 	for i := range loop.Phases {
 		loop.Phases[i].Summary = redact.Text(loop.Phases[i].Summary)
 	}
+	room := wholeMessages
 	for _, c := range l.mostTelling(roles) {
-		loop.Conditions = append(loop.Conditions, c.report(roles[c.Subject]))
+		if l.Kind == Repeats {
+			c = l.merelyStopped(c)
+		}
+		loop.Conditions = append(loop.Conditions, c.report(roles[c.Subject], &room))
 	}
 	loop.ConditionsOmitted = l.dropped + len(l.Conditions) - len(loop.Conditions)
 	return loop
-}
-
-// Written is Report, made once for all the lines that the loop stands for. first is true the first time.
-func (l *Loop) Written() (loop *report.Loop, first bool) {
-	if first = l.written == nil; first {
-		l.written = new(l.Report(nil))
-	}
-	return l.written, first
 }
 
 // mostTelling keeps causes, then what stayed failing, when there are too many conditions to report.
@@ -61,14 +59,43 @@ func (l *Loop) mostTelling(roles Roles) []*Condition {
 	return kept
 }
 
-func (c *Condition) report(role report.Role) report.Condition {
+// merelyStopped returns c with the rounds that lack it as hidden, since a message that stops says nothing of its subject.
+func (l *Loop) merelyStopped(c *Condition) *Condition {
+	stopped := &Condition{Subject: c.Subject, Reason: c.Reason, End: c.End}
+	hideAfter := func(shown span, until moment) {
+		if shown.last.round < until.round {
+			from := shown.last
+			from.round++
+			stopped.spans = append(stopped.spans, span{first: from, last: until, hidden: true})
+		}
+	}
+	for i, s := range c.spans {
+		stopped.spans = append(stopped.spans, s)
+		until := l.stretches[len(l.stretches)-1].last
+		if i+1 < len(c.spans) {
+			until = c.spans[i+1].first
+			until.round--
+		}
+		hideAfter(s, until)
+	}
+	if c.End == report.Cleared || l.leftBehind {
+		stopped.End = report.Unseen
+	}
+	return stopped
+}
+
+func (c *Condition) report(role report.Role, room *int) report.Condition {
 	condition := report.Condition{
 		Subject: redact.Text(c.Subject), Reason: redact.Text(c.Reason), End: c.End, Role: role, Group: redact.Text(Group(c.Subject)),
 	}
 	for _, s := range c.spans {
+		message := redact.Text(s.message)
+		if *room -= len(message); *room < 0 {
+			message = Abridge(message, maxShown)
+		}
 		condition.Spans = append(condition.Spans, report.Span{
 			First: s.first.report(), Last: s.last.report(), Hidden: s.hidden,
-			Reason: redact.Text(s.reason), Message: Abridge(redact.Text(s.message), maxShown),
+			Reason: redact.Text(s.reason), Message: message,
 		})
 	}
 	return condition

@@ -35,6 +35,8 @@ type Job struct {
 	// exiting means that the script's exit trap is running.
 	exiting bool
 	briefs  map[uint64][]byte
+	// trimmers is empty unless the log is being folded.
+	trimmers []trimmer
 }
 
 // anything stands for the first bytes of a reader that may want any record.
@@ -64,7 +66,7 @@ func NewJob(artifact string) *Job {
 	j.use(j.ginkgo, anything)
 	j.use(j.goTest, anything)
 	j.use(&kopsValidate{job: j}, anything)
-	j.use(&kopsRollingUpdate{job: j}, "CERSWcdefm")
+	j.use(&kopsRollingUpdate{job: j}, "CEIRSWcdefm")
 	j.use(&kopsTasks{job: j}, "CENTe")
 	j.use(&kopsDelete{job: j}, anything)
 	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
@@ -94,6 +96,20 @@ func NewComponent(artifact string) *Job {
 	return j
 }
 
+// trimmer finds output that a fold can sum up in a line. It sees every record, and has no part in a diagnosis.
+type trimmer interface {
+	read(rec *logline.Record)
+	finish()
+}
+
+// NewFold starts reading a job's log in order to fold it. Of two trimmers that want a record, the one that ends later has it.
+func NewFold(artifact string) *Job {
+	j := NewJob(artifact)
+	j.KeepOwners()
+	j.trimmers = []trimmer{newListings(j), newHealthyRows(j), newPrintedObject(j), newPassedSpecs(j)}
+	return j
+}
+
 // Read takes the next record.
 func (j *Job) Read(rec *logline.Record) {
 	use := fold.Unread
@@ -105,6 +121,9 @@ func (j *Job) Read(rec *logline.Record) {
 		}
 	}
 	j.Observe(rec, use)
+	for _, t := range j.trimmers {
+		t.read(rec)
+	}
 }
 
 // Finish ends whatever the log left open.
@@ -114,6 +133,9 @@ func (j *Job) Finish() *fold.Log {
 	j.events.finish()
 	j.status.finish()
 	j.endLoop()
+	for _, t := range j.trimmers {
+		t.finish()
+	}
 	return j.Builder.Finish()
 }
 

@@ -220,6 +220,7 @@ func (g *ginkgo) readProgress(rec *logline.Record, s *spec) bool {
 	}
 	if g.progress == nil {
 		g.progress = g.job.NewLoop("Ginkgo progress reports", fold.Listing)
+		g.progress.Quotes = true
 	}
 	g.job.Fold(rec, g.progress)
 	s.quoting = rec.Starts("Begin Captured") || s.quoting && !rec.Starts("<< End Captured")
@@ -227,7 +228,7 @@ func (g *ginkgo) readProgress(rec *logline.Record, s *spec) bool {
 		step, _, _ = cut(step, " (Step Runtime")
 		s.noteRunning(rec, step)
 		g.progress.See(bytes.TrimSpace(step), []byte("running"), rec)
-		g.progress.EndRound(fold.Round{})
+		g.progress.EndRound(fold.Round{Selective: true}) // it is of one process
 	}
 	return true
 }

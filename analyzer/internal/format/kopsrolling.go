@@ -44,6 +44,12 @@ func (u *kopsRollingUpdate) read(rec *logline.Record) fold.Use {
 			j.Recovered(u.drainStarted)
 		}
 		return fold.Unread
+	case 'I':
+		if j.polls(drainLoop) && rec.Starts("Ignoring error draining") {
+			j.outcome = report.Tolerated
+			j.endLoop()
+		}
+		return fold.Unread
 	case 'R':
 		if rec.Starts("Rolling update completed") {
 			j.Conclude(report.Passed, rec)

@@ -250,6 +250,7 @@ func (v *kopsValidate) giveUp(rec *logline.Record) fold.Use {
 // blindRound is a round of validation that got no answer, and so says nothing of nodes and pods.
 func (j *Job) blindRound(rec *logline.Record, cause []byte) fold.Round {
 	brief := j.brief(cause)
+	j.Quotable(rec)
 	j.loop.See([]byte(fold.APIServer), brief, rec)
 	label := "API unreachable"
 	switch string(brief) {

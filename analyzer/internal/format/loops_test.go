@@ -83,10 +83,30 @@ func TestKubectl(t *testing.T) {
 			"shop   cart-0   0/1   ContainerCreating   0   6s", "shop   cart-0   1/1   Running   0   9s"),
 		rounds: 3, ends: ends{"Pod/shop/cart-0": report.Cleared, "Pod/shop/till-0": report.Open}, category: report.ImagePull,
 	}, {
+		name: "a table of other objects clears nothing",
+		log: runtest.Lines(heading, "shop   till-0   0/1   Pending   0   5s") +
+			repeat(2, heading, "bank   vault-0   1/1   Running   0   2m"),
+		rounds: 3, ends: ends{"Pod/shop/till-0": report.Unseen},
+	}, {
 		name:   "nodes",
 		log:    repeat(3, "NAME   STATUS   ROLES   AGE   VERSION", "cp-1   Ready   control-plane   9m   v1.34.0", "worker-1   NotReady   <none>   4m   v1.34.0"),
 		rounds: 3, ends: ends{"Node/worker-1": report.Open}, category: report.NodeJoin,
 	}})
+}
+
+func TestALoopHasOnlyTheOutcomeThatTheLogGivesIt(t *testing.T) {
+	drain := repeat(4, "evicting pod shop/till-0", `error when evicting pods/"till-0" -n "shop" (will retry after 5s): Cannot evict pod`)
+	tables := "Fetching providers\n" + repeat(3, "NAME   READY   STATUS   RESTARTS   AGE", "till-0   0/1   Pending   0   5s")
+	for log, want := range map[string]report.Outcome{
+		drain + "Stopping instance \"i-0a1\"\n":                                           report.Passed,
+		drain + "Ignoring error draining node \"a\": late\nStopping instance \"i-0a1\"\n": report.Tolerated,
+		tables + "Your management cluster has been initialized successfully!\n":           report.Undecided,
+	} {
+		loop := runtest.AnalyzeLog(t, log).Loops[0]
+		if loop.Outcome != want || (loop.Conditions[0].End == report.Cleared) != (want == report.Passed) {
+			t.Errorf("got %s and %v, want %s, of\n%s", loop.Outcome, runtest.Ends(loop), want, log)
+		}
+	}
 }
 
 func TestEventsAreReadInOrderOfAge(t *testing.T) {
@@ -119,6 +139,6 @@ func TestPolls(t *testing.T) {
 		rounds: 15, ends: ends{"Pod/till": report.Open}, phases: []int{8, 7},
 	}, {
 		name: "reconcile errors", log: strings.Repeat(reconcile("one")+reconcile("two"), 4) + strings.Repeat(reconcile("two"), 4),
-		rounds: 8, ends: ends{"AWSMachine/one": report.Cleared, "AWSMachine/two": report.Open}, category: report.CloudCapacity, subject: "AWSMachine/two",
+		rounds: 8, ends: ends{"AWSMachine/one": report.Unseen, "AWSMachine/two": report.Open}, category: report.CloudCapacity, subject: "AWSMachine/two",
 	}})
 }

@@ -31,6 +31,8 @@ func (j *Job) enter(name string, kind fold.LoopKind, rec *logline.Record) *fold.
 }
 
 func (j *Job) endRound(round fold.Round) {
+	// One table may be of other objects than the last.
+	round.Selective = j.loop.Kind == fold.Listing
 	j.loop.EndRound(round)
 	j.round = fold.Round{Keeps: true}
 }
@@ -44,6 +46,9 @@ func (j *Job) endLoop() {
 	}
 	ended := j.polling
 	j.polling = polling{}
+	if ended.loop.Kind == fold.Listing {
+		ended.outcome = report.Undecided // how the step ends says nothing of the rows
+	}
 	j.CloseLoop(ended.loop, ended.outcome)
 	if ended.endsStep && ended.outcome == report.Passed {
 		j.Pass()

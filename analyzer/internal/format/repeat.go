@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -31,9 +32,21 @@ func nameRepeat(msg []byte) (subject, reason string) {
 			return object.Kind + "/" + object.Name, classify.Brief(string(msg))
 		}
 	}
-	const longestSubject = 160
 	// A secret that was cut in two would no longer be recognised.
-	return string(logline.Clip([]byte(redact.Text(string(msg))), longestSubject)), fold.Repeating
+	return withoutMiddle(redact.Text(string(msg))), fold.Repeating
+}
+
+// withoutMiddle shortens a message to a subject's length. An error's root is at its end, so that stays.
+func withoutMiddle(text string) string {
+	const head, tail = 70, 87
+	if len(text) <= head+len(" … ")+tail {
+		return text
+	}
+	end := text[len(text)-tail:]
+	if space := strings.IndexByte(end, ' '); space < tail/2 {
+		end = end[space+1:]
+	}
+	return strings.ToValidUTF8(string(logline.Clip([]byte(text), head))+" … "+end, "")
 }
 
 func cutStatus(msg []byte) (what, state []byte, found bool) {

@@ -1,0 +1,109 @@
+package fold
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+// occurrence is one of the times that a message came.
+type occurrence struct {
+	seq, lastSeq int
+	time         logline.Time
+	text         []byte
+}
+
+// run follows the occurrences of one template.
+type run struct {
+	template    uint64
+	count       int
+	first, last occurrence
+}
+
+// add copies the text, into a buffer that is reused.
+func (r *run) add(next occurrence) {
+	if r.count++; r.count == 1 {
+		r.first = next.copyTo(r.first.text)
+	} else {
+		r.last = next.copyTo(r.last.text)
+	}
+}
+
+func (o occurrence) copyTo(buffer []byte) occurrence {
+	o.text = append(buffer[:0], o.text...)
+	return o
+}
+
+// clockwork finds durations and times of day.
+var clockwork = regexp.MustCompile(`\b(?:[\d.]+(?:[nuµm]?s|m|h))+\b|[\d.]+ (?:millisecond|second|sec|minute|min|ms)s?\b|\d\d:\d\d:\d\d[\d.]*`)
+
+// separator finds a line that parts others, and so means something only where it stands.
+var separator = regexp.MustCompile(`[-=*#_~]{8}|^##\[`)
+
+// settle makes c count the run. The last occurrence stays too if more than the time had changed, as it may hold the result.
+func (r *run) settle(c *Cover) {
+	c.first, c.from, c.until, c.last, c.keeps = r.first.seq, r.first.lastSeq+1, r.last.lastSeq+1, r.last.lastSeq, suspect
+	if !bytes.Equal(r.first.text, r.last.text) && !bytes.Equal(clockwork.ReplaceAll(r.first.text, nil), clockwork.ReplaceAll(r.last.text, nil)) {
+		c.until = r.last.seq
+	}
+	if c.fold.Times = r.count; r.first.time.Known() && r.last.time.Known() {
+		c.fold.Seconds = max(r.last.time.Since(r.first.time), 0)
+	}
+}
+
+// follow counts like lines that come one after another, whether or not they are a loop.
+func (o *owners) follow(rec *logline.Record, template uint64) {
+	if template != 0 {
+		template = uint64(o.at(rec.Seq).key)<<1 | 1 // it tells more errors apart
+	}
+	if template != o.run.template {
+		o.endRun()
+	}
+	if o.run.template = template; template != 0 {
+		o.run.add(occurrence{seq: rec.Seq, lastSeq: rec.Seq, time: rec.Time, text: logline.Clip(rec.Msg, maxMessage)})
+	}
+}
+
+func (o *owners) endRun() {
+	if o.run.count >= MinRounds {
+		c := new(Cover)
+		o.run.settle(c)
+		entries := o.between(c.first, c.last)
+		for i := range entries {
+			if e := &entries[i]; e.cover == nil || e.cover.scattered {
+				e.cover = c
+			}
+		}
+	}
+	o.run.count = 0
+}
+
+// countMember hands a message of a loop that no reader knows to the count of its template, unless a run has it.
+func (b *Builder) countMember(known *member, m *message) {
+	o := b.owners
+	if o == nil || m.firstSeq < o.base || o.at(m.firstSeq).cover != nil || o.run.count >= MinRounds && m.firstSeq >= o.run.first.seq {
+		return
+	}
+	if known.cover == nil {
+		known.cover = &Cover{scattered: true}
+	}
+	known.scattered.add(occurrence{seq: m.firstSeq, lastSeq: m.lastSeq, time: m.time, text: m.text})
+	entries := o.between(m.firstSeq, m.lastSeq)
+	for i := range entries {
+		if entries[i].cover == nil {
+			entries[i].cover = known.cover
+		}
+	}
+}
+
+// settleCount ends the count of a member when its loop ends. Outside a wait, only a message that keeps coming as time passes is counted.
+func (m *member) settleCount(inWait bool) {
+	if m.cover == nil {
+		return
+	}
+	recurs := inWait && m.scattered.count >= MinRounds || m.scattered.count >= steadyRounds && m.longestGap > 0
+	if m.cover.void = !recurs || separator.Match(m.scattered.first.text); !m.cover.void {
+		m.scattered.settle(m.cover)
+	}
+}

@@ -1,0 +1,83 @@
+package fold
+
+import (
+	"hash/crc32"
+	"regexp"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+// maxRemembered bounds the errors that a fold knows it has shown. Past it, an error is shown each time.
+const maxRemembered = 100_000
+
+// grade is how surely a line is an error.
+type grade uint8
+
+const (
+	harmless grade = iota
+	// mentioned is for words of trouble in a line that a reader knows as something else.
+	mentioned
+	suspect
+	// declared is for a line that calls itself an error.
+	declared
+)
+
+// telling finds the numbers that a template masks though they make another error: "exit status 137", "main.go:12".
+var telling = regexp.MustCompile(`(?i)(?:status|code|errno|error|signal|line)[ =:]+\d{1,5}\b|\.(?:go|py|sh|c|rs|js|ts|java):\d+`)
+
+// grade notes whether a record is an error, and which.
+func (b *Builder) grade(rec *logline.Record, use Use, template uint64, continued bool) {
+	e := b.owners.at(rec.Seq)
+	switch {
+	case template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like trouble
+	case use == Erred || rec.Level >= logline.Error || use != Spent && levelOf(rec) >= logline.Error:
+		e.grade = declared
+	case !b.troubled(rec.Msg, template):
+	case use == Spent:
+		e.grade = max(e.grade, mentioned)
+	default:
+		e.grade = suspect
+	}
+	if continued {
+		e.flags |= further
+	}
+	if e.key = uint32(template >> 32); e.grade >= suspect {
+		for _, number := range telling.FindAll(logline.Clip(rec.Msg, maxMessage), -1) {
+			e.key = crc32.Update(e.key, crc32.IEEETable, number)
+		}
+	}
+}
+
+// Quotable notes that a record which is Spent holds an error, so that a fold keeps it.
+func (b *Builder) Quotable(rec *logline.Record) {
+	if b.owners != nil {
+		b.owners.at(rec.Seq).grade = suspect
+	}
+}
+
+// sieve lets each distinct error through once, with the lines that continue it.
+type sieve struct {
+	keeps grade
+	// seen is what counts as a repeat, and shown what the whole fold has let through.
+	seen, shown map[uint32]bool
+	// inError means that the last line that continued no other was an error, and passing that it was let through.
+	inError, passing bool
+}
+
+func (s *sieve) passes(e *entry) bool {
+	if e.is(blank) {
+		return false
+	}
+	isError := e.grade >= s.keeps
+	if !e.is(further) {
+		s.inError, s.passing = isError, isError && !s.seen[e.key]
+	}
+	passes := s.passing || (isError || s.inError && s.keeps < declared) && !s.seen[e.key]
+	if passes && len(s.seen) < maxRemembered {
+		s.seen[e.key] = true
+	}
+	if passes && len(s.shown) < maxRemembered {
+		s.shown[e.key] = true
+	}
+	return passes
+}

@@ -1,0 +1,190 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/fold"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+)
+
+// longestBlock bounds the lines that wait in memory for a verdict, since other programs print such rules too.
+const longestBlock = 200_000
+
+var (
+	// goodHeader is "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]" or "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
+	goodHeader = regexp.MustCompile(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
+	// passedCount is what Kubernetes' suite prints after a spec's dot.
+	passedCount = regexp.MustCompile(`^•?\{"msg":"PASSED (.*)","(?:total|completed)":`)
+)
+
+// passedSpecs sums up each block of Ginkgo's that says its spec passed or was skipped.
+// A block lies between two rules, and has its verdict first or last.
+type passedSpecs struct {
+	job *Job
+	// first is the first record of the block under way, or of the marks of skipped specs before it. It is -1 outside a block.
+	first int
+	// dots and skips count those marks.
+	dots, skips int
+	block       specBlock
+}
+
+type specBlock struct {
+	// lines counts those that are no marks.
+	lines int
+	// spoilt means that it has something that did not pass, or that part of it is missing.
+	spoilt bool
+	// unruled means that it follows the banner, so its output may be the suite's own.
+	unruled bool
+	// verdict is "passed" or "skipped" once a header has said so.
+	verdict, seconds string
+	// dotted is the record of a dot that follows output, or 0. What comes after it is not that spec's.
+	dotted int
+	// The spec's name may stand in four places.
+	counted, announced string
+	title, opening     title
+}
+
+// title gathers the lines of a name, up to the first blank one.
+type title struct {
+	words         []string
+	located, done bool
+}
+
+// add takes a line. A title that opens a block ends at its place in the source.
+func (t *title) add(rec *logline.Record, untilLocated bool) {
+	const mostLines = 8
+	if t.done = t.done || len(rec.Msg) == 0 || len(t.words) == mostLines || rec.Starts("STEP: ") || rec.Starts("[BeforeEach]") || rec.Time.Known() && rec.Starts("INFO: "); t.done {
+		return
+	}
+	text, located := withoutLocation(rec.Msg)
+	if len(text) > 0 {
+		t.words = append(t.words, string(logline.Clip(text, 1000)))
+	}
+	t.located, t.done = t.located || located, located && untilLocated
+}
+
+func (t *title) String() string {
+	if !t.located {
+		return ""
+	}
+	return strings.Join(t.words, " ")
+}
+
+func newPassedSpecs(j *Job) *passedSpecs {
+	p := &passedSpecs{job: j, first: -1}
+	j.Hold(&p.first)
+	return p
+}
+
+func (p *passedSpecs) read(rec *logline.Record) {
+	switch {
+	case rec.Pasted && rec.Line == 1 || rec.Stream != 0:
+		p.first = -1 // the lines of a block cannot be told from the others
+	case string(rec.Msg) == ginkgoRule && (rec.Indent < 2 || len(p.job.ginkgo.suites) != 1):
+		p.endBlock(rec.Seq, true)
+	case rec.Starts("Will run ") && has(rec.Msg, " specs"):
+		*p = passedSpecs{job: p.job, first: rec.Seq + 1, block: specBlock{unruled: true}}
+	case p.first < 0:
+	case rec.Seq-p.first > longestBlock:
+		p.first = -1
+	case p.block.unruled && (rec.Starts("[BeforeEach] ") || rec.Starts("[It] ")):
+		*p = passedSpecs{job: p.job, first: rec.Seq}
+		p.readLine(rec)
+	case rec.Starts("Ran ") && has(rec.Msg, " Specs in "), rec.Starts("Summarizing "):
+		p.endBlock(rec.Seq-1, false)
+		p.first = -1
+	case rec.Starts("Running Suite: "):
+		p.first = -1
+	case len(rec.Msg) > 0 && len(bytes.Trim(rec.Msg, "•S")) == 0:
+		p.readMarks(rec)
+	default:
+		p.readLine(rec)
+	}
+}
+
+func (p *passedSpecs) readMarks(rec *logline.Record) {
+	b, dots := &p.block, bytes.Count(rec.Msg, []byte("•"))
+	p.dots, p.skips = p.dots+dots, p.skips+bytes.Count(rec.Msg, []byte("S"))
+	if b.lines > 0 && dots > 0 {
+		b.dotted = rec.Seq
+	}
+}
+
+func (p *passedSpecs) readLine(rec *logline.Record) {
+	b := &p.block
+	if len(rec.Msg) == 0 {
+		b.title.done = b.verdict != "" && len(b.title.words) > 0
+		return
+	}
+	if has(rec.Msg, `{"msg":"PASSED `) {
+		if count := passedCount.FindSubmatch(rec.Msg); count != nil {
+			// Without a dot it follows the rule of a slow spec, which has been told.
+			if rec.Starts("•") {
+				b.counted, b.dotted, b.lines = string(count[1]), rec.Seq, b.lines+1
+				p.dots++
+			}
+			return
+		}
+	}
+	b.lines++
+	_, _, failed := cutState(rec.Msg)
+	switch {
+	case isSpecHeader(rec):
+		b.readHeader(rec)
+	case failed, b.dotted > 0, rec.Starts("•"), rec.Starts("↺"), rec.Starts("... skipping "):
+		b.spoilt = true
+	case b.verdict != "":
+		b.title.add(rec, false)
+	case rec.Starts("[It] ") && b.announced == "":
+		b.announced = string(rec.Rest)
+		fallthrough
+	default:
+		b.opening.add(rec, true)
+	}
+}
+
+func (b *specBlock) readHeader(rec *logline.Record) {
+	header := goodHeader.FindSubmatch(rec.Msg)
+	if b.spoilt = b.spoilt || header == nil || b.verdict != "" || b.dotted > 0; b.spoilt {
+		return
+	}
+	b.verdict, b.seconds, b.counted = "passed", string(header[3]), string(header[1])
+	if header[2] != nil {
+		b.verdict = "skipped"
+	}
+}
+
+// endBlock ends the block with record last. Marks of skipped specs alone are left to the next.
+func (p *passedSpecs) endBlock(last int, another bool) {
+	const longestName = 300
+	b := p.block
+	name := fold.Abridge(redact.Text(SpecName(cmp.Or(b.counted, b.title.String(), b.opening.String(), b.announced))), longestName)
+	switch {
+	case p.first < 0 || b.spoilt || b.unruled && b.lines > 0:
+	case b.lines == 0 && p.dots == 0 && another && p.skips > 0:
+		p.block = specBlock{}
+		return
+	case b.lines == 0 && p.dots+p.skips > 0:
+		p.job.Dismiss(p.first, last, fmt.Sprintf("specs: %d passed, %d skipped", p.dots, p.skips))
+	case b.verdict != "" && p.dots == 0:
+		p.job.Dismiss(p.first, last, strings.TrimSuffix(fmt.Sprintf("%s in %ss: %s", b.verdict, b.seconds, name), ": ")+p.others())
+	case b.verdict == "" && b.dotted > 0 && p.dots == 1 && name != "":
+		p.job.Dismiss(p.first, last, "passed: "+name+p.others())
+	}
+	*p = passedSpecs{job: p.job, first: last + 1}
+}
+
+func (p *passedSpecs) others() string {
+	if p.skips == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (also skipped: %d)", p.skips)
+}
+
+// finish leaves the last block as it is, since the log ends before its rule.
+func (p *passedSpecs) finish() {}

@@ -1,0 +1,99 @@
+package lenses
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+func TestFoldWriterReplacesALoopWithItsTransitions(t *testing.T) {
+	loop := validationLoop()
+	fold := &report.Fold{Loop: &loop, FirstLine: 100, LastLine: 699, Lines: 599, Bytes: 60_000}
+	var out strings.Builder
+	folded := NewFoldWriter(&out, Options{})
+	for _, line := range []report.LogLine{
+		{Line: 99, Text: "\tbefore  "},
+		{Line: 100, Text: "round", Fold: fold, OpensFold: true},
+		{Line: 101, Text: "a heartbeat"},
+		{Line: 102, Text: "round", Fold: fold},
+		{Line: 700, Text: ""},
+	} {
+		if err := folded.Line(line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := folded.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	want := "\tbefore  " + `
+┃ kops validate cluster: 60 rounds in 9m50s, then failed (from line 100)
+┃ 10:00:00  ×10  API unreachable
+┃   10:00:00  L100  appeared  API server: timeout
+┃   10:01:20  L180  changed   API server: refused
+┃   10:01:30  L190  cleared   API server (last seen here)
+┃ 10:01:40  ×10  pods start
+┃   10:01:40  L200  appeared  Node cp-a: not ready
+┃   10:01:40  L200  appeared  Machine worker-1: not joined
+┃   10:01:40  L200  appeared  Pod agent-x, agent-y: pending
+┃   10:01:50  L210  appeared  Pod coredns-1: pending
+┃   10:01:50  L210  hidden    Machine worker-1
+┃   10:02:00  L220  hidden    Node cp-a
+┃   10:02:00  L220  cleared   Pod coredns-1 (last seen here)
+┃   10:02:10  L230  cleared   Pod agent-x, agent-y (last seen here)
+┃   10:02:30  L250  in sight  Node cp-a: not ready
+┃   10:03:10  L290  appeared  Pod coredns-1: pending
+┃ 10:03:20  ×40  no change — STUCK
+┃ At the end, as last seen:
+┃   10:09:50  L690  open      Node cp-a: not ready
+┃     L250 │ the log says not ready
+┃   10:09:50  L690  open      Pod coredns-1: pending
+┃     L290 │ the log says pending
+┃   10:01:40  L200  unknown   Machine worker-1: not joined
+a heartbeat
+
+`
+	if diff := cmp.Diff(want, out.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFoldIsNeverLongerThanItsLines(t *testing.T) {
+	loop := validationLoop()
+	for name, fold := range map[string]*report.Fold{
+		"more lines":       {Loop: &loop, Lines: 5, Bytes: 60_000},
+		"more bytes":       {Loop: &loop, Lines: 599, Bytes: 600},
+		"a long summary":   {Summary: strings.Repeat("word ", 20), Lines: 9, Bytes: 90},
+		"marks on errors":  {Summary: "word", Lines: 9, Bytes: 90, Kept: make([]int, 9)},
+		"a count of a few": {Times: 3, Lines: 2, Bytes: 4},
+	} {
+		var out strings.Builder
+		folded := NewFoldWriter(&out, Options{})
+		for i, text := range []string{"a", "b"} {
+			if err := folded.Line(report.LogLine{Line: i + 1, Text: text, Fold: fold, OpensFold: i == 0, Kept: i == 0}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := folded.Flush(); err != nil || out.String() != "a\nb\n" {
+			t.Errorf("%s: got %q, %v", name, out.String(), err)
+		}
+	}
+}
+
+func TestRepeatedLinesAreQuotedWithoutTransitions(t *testing.T) {
+	at := func(round int) report.Moment { return report.Moment{Round: round, Line: 10 * round} }
+	loop := report.Loop{Name: "disk", Rounds: 9, Repeats: true, First: at(1), Last: at(9), Conditions: []report.Condition{{
+		Subject: "disk", End: report.Unseen, Spans: []report.Span{
+			{First: at(1), Last: at(2), Reason: "new", Message: "disk state: new"},
+			{First: at(3), Last: at(3), Hidden: true},
+			{First: at(4), Last: at(5), Reason: "new", Message: "disk state: new"},
+			{First: at(6), Last: at(9), Reason: "full", Message: "disk state: full"},
+		},
+	}}}
+	want := "disk: 9 rounds (from line 10)\n    L10 │ disk state: new\n    L60 │ disk state: full\n"
+	if diff := cmp.Diff(want, Transitions(&loop)); diff != "" {
+		t.Error(diff)
+	}
+}
