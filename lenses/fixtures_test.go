@@ -64,7 +64,7 @@ func stuckCluster() *report.Report {
 				{Role: report.Cause, Kind: "Node", Names: []string{"cp-a"}, Reason: "not ready", Since: at(11)},
 				{Role: report.NotKnown, Kind: "Machine", Names: []string{"worker-1"}, Reason: "not joined", Since: at(11)},
 			},
-			LookNext: []report.Pointer{{Artifact: "artifacts/<node>/journal.log", Why: "the plugin's start", Missing: true}},
+			LookNext: []report.Pointer{{Artifact: "artifacts/cp a/journal.log", Why: "the plugin's start"}, {Artifact: "artifacts/<node>/cni.log", Missing: true}},
 		}},
 		Loops: []report.Loop{validationLoop()},
 		Noise: []report.Noise{{Summary: "dump errors", Count: 6, Example: symptom}},
@@ -98,9 +98,9 @@ func crowdedLoop(n int) report.Loop {
 func withText(text string) *report.Report {
 	e := report.Evidence{Artifact: text, Line: 1, Text: text}
 	f := report.Failure{
-		Category: report.Workload, Confidence: report.Low, Signature: text, SignatureKey: text, Subject: text, Summary: text, Step: text,
+		Category: report.Workload, Confidence: report.Low, Signature: text, SignatureKey: text, Subject: text, Summary: text, Symptom: text, Step: text,
 		Evidence: []report.Evidence{{Artifact: text, Line: 2, Text: text}}, Remarks: []string{text}, Tests: []string{text},
-		Chain:    []report.Link{{Summary: text, Evidence: e}, {Summary: text, Evidence: e}},
+		Chain:    []report.Link{{Summary: text + " first", Evidence: e}, {Summary: text + " next", Evidence: e}},
 		Findings: []report.Finding{{Kind: text, Names: []string{text}, Reason: text, Since: report.Moment{Clock: text}}},
 		LookNext: []report.Pointer{{Artifact: text, Why: text}},
 		Rule:     &report.RuleMatch{ID: text, Title: text, Advice: text, Issue: text},
@@ -111,7 +111,8 @@ func withText(text string) *report.Report {
 	r := stuckCluster()
 	r.Run.Job, r.Run.BuildID, r.Summary = text, text, text
 	r.Failures, r.Loops = []report.Failure{f, f, f, f}, []report.Loop{loop}
-	r.Steps = []report.Step{{Name: text}}
+	r.Steps, r.Bystanders = []report.Step{{Name: text, Seconds: 5}}, []string{text}
+	r.Run.Dashboards, r.Run.Tab = []string{"d" + text}, "t"+text
 	r.Noise = []report.Noise{{Summary: text, Example: e}}
 	r.Notes = []report.Note{{Artifact: text, Message: text}}
 	r.History = &report.History{Summary: text, Facts: []string{text}, FirstSeen: text, Leads: []report.ErrorLine{{Example: e}}}

@@ -5,6 +5,7 @@ package lenses
 import (
 	"encoding/json"
 	"io"
+	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -19,6 +20,10 @@ type Options struct {
 	BuildLogLens *int
 	// Links is where quotes lead. Nil means to Prow.
 	Links Links
+	// CopyLinks is where they lead in the Markdown that a page offers to copy. Nil means to Prow.
+	CopyLinks Links
+	// Now lets a view say that an old run will upload no more. At zero, it cannot tell.
+	Now time.Time
 }
 
 // Format is one way to write a report.

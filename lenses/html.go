@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -16,9 +17,9 @@ const shortQuote = 320
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count": Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "split": SplitSentence, "times": times,
+	"count": Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "times": times,
 	"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
-	"someNames": someNames, "findingState": findingState, "pointerWhy": pointerWhy,
+	"someNames": someNames, "findingState": findingState, "stepDuration": stepDuration, "exemplified": exemplified, "ruleLabel": ruleLabel,
 	"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
 }).ParseFS(templateFiles, "html/*.html"))
 
@@ -27,9 +28,14 @@ func someNames(names []string) []string {
 	return strings.SplitAfter(someOf(names, namesShown), ",")
 }
 
+// Title names a page that shows the report: by its headline, and then its run.
+func Title(r *report.Report, now time.Time) string {
+	return joined(" · ", oneLine(asOf(r, now).Summary), RunName(r.Run))
+}
+
 // HTML writes the report as one file that loads nothing else.
 func HTML(w io.Writer, r *report.Report, options Options) error {
-	return NewShell("", "").Write(w, joined(" · ", RunName(r.Run), "leadline"), func() error {
+	return NewShell("", "").Write(w, joined(" · ", Title(r, options.Now), "leadline"), func() error {
 		if _, err := io.WriteString(w, "<main>\n"); err != nil {
 			return err
 		}
@@ -43,18 +49,20 @@ func HTML(w io.Writer, r *report.Report, options Options) error {
 
 // HTMLFragment writes the report for a page that a Shell surrounds.
 func HTMLFragment(w io.Writer, r *report.Report, options Options) error {
-	view := reportView{Report: r, links: options.links(r.Run)}
+	final := r.Run.Final()
+	r = asOf(r, options.Now)
+	view := reportView{Report: r, Final: final, Unlisted: tally(r).Failed - listedTests(r), links: options.links(r.Run)}
 	if passed(r) {
 		return templates.ExecuteTemplate(w, "passed", view)
 	}
-	// The copy leaves this page, so its links lead to Prow whatever this page's do.
+	// The copy leaves this page, so it cannot use this page's links.
 	var copied strings.Builder
-	if err := Markdown(&copied, r, Options{BuildLogLens: options.BuildLogLens}); err != nil {
+	if err := Markdown(&copied, r, Options{BuildLogLens: options.BuildLogLens, Links: options.CopyLinks}); err != nil {
 		return err
 	}
 	view.Markdown = copied.String()
 	for i, f := range r.Failures {
-		view.Causes = append(view.Causes, view.failure(f, verdict(r, i)))
+		view.Causes = append(view.Causes, view.failure(f, headline(r, i)))
 	}
 	for i := range r.Loops {
 		if t := newTimeline(&r.Loops[i], view.links); t.Decisive {
@@ -68,6 +76,10 @@ func HTMLFragment(w io.Writer, r *report.Report, options Options) error {
 
 type reportView struct {
 	*report.Report
+	// Final is the analysis's own word, whatever the time.
+	Final bool
+	// Unlisted counts the failed tests that the report does not name.
+	Unlisted              int
 	links                 Links
 	Markdown              string
 	Causes                []failureView
@@ -76,15 +88,20 @@ type reportView struct {
 
 type failureView struct {
 	report.Failure
-	Sentence, Heading string
+	Headline, Heading string
 	Links             []linkView
 	Quotes            []quote
 	Pointers          []pointerView
 	Failed, Unnamed   int
 }
 
-// BlamesTest says whether the subject is only the first test's name again.
-func (f failureView) BlamesTest() bool { return strings.HasSuffix(f.Subject, "/"+f.Tests[0]) }
+// testsInSight is as many names as are listed under one cause before the rest are folded away.
+const testsInSight = 10
+
+// FirstTests and LaterTests part a failure's tests.
+func (f failureView) FirstTests() []string { return firstOf(f.Tests, testsInSight) }
+
+func (f failureView) LaterTests() []string { return f.Tests[len(f.FirstTests()):] }
 
 type linkView struct {
 	Summary string
@@ -98,19 +115,19 @@ type pointerView struct {
 	Link string
 }
 
-func (v reportView) failure(f report.Failure, sentence string) failureView {
-	view := failureView{Failure: f, Sentence: sentence, Heading: evidenceHeading(f), Failed: failedTests(f), Unnamed: failedTests(f) - len(f.Tests)}
+func (v reportView) failure(f report.Failure, headline string) failureView {
+	view := failureView{Failure: f, Headline: headline, Heading: evidenceHeading(f), Failed: failedTests(f), Unnamed: failedTests(f) - len(f.Tests)}
 	for i, link := range f.Chain {
 		q := v.Quote(link.Evidence)
 		if i < len(f.Chain)-1 {
 			q.Text = withoutMiddle(q.Text, shortQuote)
 		}
-		view.Links = append(view.Links, linkView{clause(f, link), q})
+		view.Links = append(view.Links, linkView{link.Summary, q})
 	}
 	for _, e := range furtherEvidence(f) {
 		view.Quotes = append(view.Quotes, v.Quote(e))
 	}
-	for _, p := range f.LookNext {
+	for _, p := range pointers(f) {
 		view.Pointers = append(view.Pointers, pointerView{p, v.links.pointer(p)})
 	}
 	return view
@@ -118,7 +135,7 @@ func (v reportView) failure(f report.Failure, sentence string) failureView {
 
 // Quote gives a piece of evidence its link.
 func (v reportView) Quote(e report.Evidence) quote {
-	return quote{printable(e.Text), place(e), v.links(e.Artifact, e.Line)}
+	return quote{printable(e.Text), place(e), v.links(e)}
 }
 
 // WithTests lists the failures that name tests.

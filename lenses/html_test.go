@@ -56,12 +56,10 @@ func TestHTMLLeadsWithTheVerdictAndLoadsNothing(t *testing.T) {
 	}
 }
 
-func TestHTMLSaysNothingNeedless(t *testing.T) {
+func TestAFirstRunIsNotCalledNew(t *testing.T) {
 	r := stuckCluster()
 	r.History = &report.History{Verdict: report.New, Summary: "No earlier run to compare with."}
-	r.Failures[0].Subject, r.Failures[0].Tests = "Test/scales down", []string{"scales down"}
-	page := render(t, "html", r, Options{})
-	wantInOrder(t, page, `class="history">No earlier run`, "</span> </summary>", "<li>scales down</li>")
+	wantInOrder(t, render(t, "html", r, Options{}), `class="history">No earlier run`)
 }
 
 func TestLanesGroupLikeObjects(t *testing.T) {

@@ -10,30 +10,27 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-const (
-	// testsInIssue is how many failed tests an issue names.
-	testsInIssue = 20
-	// maxTitle leaves room for the prefix within the 256 characters that GitHub allows.
-	maxTitle = 240
-)
+// testsInIssue is how many failed tests an issue names.
+const testsInIssue = 20
 
 // Issue drafts an issue about the first failure, under the headings of
-// Kubernetes' failing-test template, or of its flaking-test template when the
-// history shows passes between the failures.
+// the failing-test template that Kubernetes and Cluster API share, or of the flaking-test
+// template when the history shows passes between the failures.
 func Issue(w io.Writer, r *report.Report, options Options) error {
 	if passed(r) {
 		return Markdown(w, r, options)
 	}
 	m := &markdown{links: options.links(r.Run)}
-	title, failing := "Failing Test", "failing"
+	r = asOf(r, options.Now)
+	title, failing, kind := "Failing Test", "failing", "failing-test"
 	if r.History != nil && r.History.Verdict == report.Intermittent {
-		title, failing = "Flaky Test", "flaking"
+		title, failing, kind = "Flaky Test", "flaking", "flake"
 	}
 	var first report.Failure
 	if len(r.Failures) > 0 {
 		first = r.Failures[0]
 	}
-	m.block("# [" + title + "] " + MarkdownText(withoutMiddle(joined(": ", r.Run.Job, SplitSentence(r.Summary).Gist), maxTitle)))
+	m.block("# [" + title + "] " + MarkdownText(withoutMiddle(r.Summary, report.MaxHeadline)))
 
 	m.block("### Which jobs are " + failing + "?")
 	m.block(cmp.Or(MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL), "The input does not name its job."))
@@ -48,7 +45,7 @@ func Issue(w io.Writer, r *report.Report, options Options) error {
 	m.since(r)
 
 	m.block("### Testgrid link")
-	m.block("_No response_")
+	m.block(cmp.Or(testGridLink(r.Run), "_No response_"))
 
 	m.block("### Reason for failure (if possible)")
 	m.block(MarkdownVerdict(r))
@@ -56,13 +53,23 @@ func Issue(w io.Writer, r *report.Report, options Options) error {
 	m.loops(r)
 
 	m.block("### Anything else we need to know?")
-	m.list("Other failures in this run", each(r.Failures[min(1, len(r.Failures)):], func(f report.Failure) string { return MarkdownText(f.Summary) }), findingsShown)
+	var others []string
+	for i := 1; i < len(r.Failures); i++ {
+		others = append(others, markdownVerdict(r, i))
+	}
+	m.list("Other failures in this run", others, findingsShown)
 	m.leads(r.History)
 	m.footer(r)
 	m.block("Drafted by leadline from the run's artifacts.")
 
-	m.block("### Relevant SIG(s)")
-	m.block("_No response_")
+	if r.Run.Repo == "" || r.Run.Repo == "kubernetes" {
+		m.block("### Relevant SIG(s)")
+		m.block("_No response_")
+	}
+
+	// This is the one command in any Markdown, and it is leadline's own.
+	m.block("### Label(s) to be applied")
+	m.block("/kind " + kind)
 	return m.flush(w)
 }
 

@@ -50,7 +50,7 @@ func (s *screen) strip(h *report.JobHistory) {
 	}
 	s.gap()
 	s.hanging([]span{{normal, "   "}}, marks...)
-	legend := []string{"oldest first" + prefixed(", ", dateRange(h.Runs))}
+	legend := []string{joined(", ", StripOrder(h.Runs), dateRange(h.Runs))}
 	for _, entry := range []struct {
 		mark    span
 		meaning string
@@ -59,7 +59,24 @@ func (s *screen) strip(h *report.JobHistory) {
 			legend = append(legend, fmt.Sprintf("%q %s", entry.mark.text, entry.meaning))
 		}
 	}
-	s.hanging([]span{{normal, "   "}}, span{faint, strings.Join(legend, "; ")})
+	s.hanging([]span{{normal, "   "}}, span{faint, joined("; ", legend...)})
+}
+
+// StripOrder says how runs lie once they are reversed. They come by build ID, which need not follow the clock.
+func StripOrder(runs []report.JobRun) string {
+	switch {
+	case len(runs) < 2:
+		return ""
+	case slices.IsSortedFunc(dated(runs), newestFirst):
+		return "oldest first"
+	}
+	return "by build ID"
+}
+
+func newestFirst(a, b report.JobRun) int { return b.Started.Compare(a.Started) }
+
+func dated(runs []report.JobRun) []report.JobRun {
+	return slices.DeleteFunc(slices.Clone(runs), func(run report.JobRun) bool { return run.Started.IsZero() })
 }
 
 func runMark(h *report.JobHistory, run report.JobRun) span {
@@ -84,11 +101,10 @@ func causeMark(index int) span {
 }
 
 func dateRange(runs []report.JobRun) string {
-	dated := slices.DeleteFunc(slices.Clone(runs), func(run report.JobRun) bool { return run.Started.IsZero() })
-	if len(dated) == 0 {
+	if runs = dated(runs); len(runs) == 0 {
 		return ""
 	}
-	return strings.Join(slices.Compact([]string{startedAt(dated[len(dated)-1]), startedAt(dated[0])}), " to ")
+	return strings.Join(slices.Compact([]string{startedAt(slices.MaxFunc(runs, newestFirst)), startedAt(slices.MinFunc(runs, newestFirst))}), " to ")
 }
 
 func startedAt(run report.JobRun) string {
@@ -104,6 +120,9 @@ func (s *screen) jobCause(h *report.JobHistory, index int) {
 	s.hanging([]span{causeMark(index), {normal, "  "}}, span{bold, Count(cause.Count, "run")}, span{cyan, "· " + string(cause.Category)},
 		span{faint, prefixed("· ", joined(" · ", confidence(report.Failure{Category: cause.Category, Confidence: cause.Confidence}), cause.Signature))})
 	s.hanging(indent, span{normal, cause.Summary})
+	if cause.Symptom != "" {
+		s.hanging(indent, span{faint, cause.Symptom})
+	}
 	if cause.Example.Text != "" {
 		s.quote(3, cause.Example.Text, 2)
 	}

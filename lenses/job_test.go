@@ -54,3 +54,12 @@ B  1 run · unknown
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestRunsAreCalledOldestFirstOnlyIfTheyAre(t *testing.T) {
+	early, late := report.JobRun{Started: time.Unix(1e9, 0)}, report.JobRun{Started: time.Unix(2e9, 0)}
+	for want, runs := range map[string][]report.JobRun{"oldest first": {late, {}, early}, "by build ID": {early, late}, "": {late}} {
+		if got := StripOrder(runs); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -36,14 +35,15 @@ type junitMessage struct {
 
 // JUnit writes the diagnosis as test cases. The first has the same name in
 // every run, so that TestGrid shows one row whose cells carry the cause.
-func JUnit(w io.Writer, r *report.Report, _ Options) error {
+func JUnit(w io.Writer, r *report.Report, options Options) error {
+	r = asOf(r, options.Now)
 	suite := junitSuite{Name: junitSuiteName}
 	for i, f := range r.Failures {
 		name := "Root cause"
 		if i > 0 {
 			name = fmt.Sprintf("Further failure %d", i)
 		}
-		message := &junitMessage{Message: oneLine(verdict(r, i)), Type: string(f.Category), Text: junitText(verdict(r, i), f)}
+		message := &junitMessage{Message: oneLine(headline(r, i)), Type: string(f.Category), Text: junitText(headline(r, i), f)}
 		suite.add(junitCase{Name: name, Failure: message})
 	}
 	if len(r.Failures) == 0 {
@@ -83,15 +83,15 @@ func caseWithoutFailure(r *report.Report) junitCase {
 	return c
 }
 
-// junitText starts with the sentence, since triage clusters failures by this text.
-func junitText(sentence string, f report.Failure) string {
-	lines := []string{sentence}
+// junitText starts with the headline, since triage clusters failures by this text.
+func junitText(headline string, f report.Failure) string {
+	lines := []string{headline, f.Symptom}
 	for _, link := range f.Chain[min(1, len(f.Chain)):] {
-		lines = append(lines, "because "+clause(f, link))
+		lines = append(lines, prefixed("because ", clause(f, link)))
 	}
 	for _, e := range firstOf(f.Evidence, quotesShown) {
 		lines = append(lines, place(e)+": "+e.Text)
 	}
 	lines = append(lines, joined(", ", string(f.Category), confidence(f), prefixed("signature ", f.Signature)))
-	return strings.Join(each(lines, oneLine), "\n")
+	return joined("\n", each(lines, oneLine)...)
 }

@@ -1,6 +1,7 @@
 package lenses
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -15,22 +16,23 @@ const buildLog = "build-log.txt"
 // list of lenses. Spyglass's line anchors start with it.
 const DefaultBuildLogLens = 1
 
-// Links gives the address of a line of an artifact, or of the whole artifact
+// Links gives the address of a place in an artifact, or of the whole artifact
 // at line zero. It returns "" when there is none.
-type Links func(artifact string, line int) string
+type Links func(place report.Evidence) string
 
-// pointer has no address for what is missing, or is a folder.
+// pointer has no address for a folder.
 func (l Links) pointer(p report.Pointer) string {
-	if p.Missing || strings.HasSuffix(p.Artifact, "/") {
+	if strings.HasSuffix(p.Artifact, "/") {
 		return ""
 	}
-	return l(p.Artifact, 0)
+	return l(report.Evidence{Artifact: p.Artifact})
 }
 
 // ProwLinks leads to the build log on the run's Spyglass page, and to other
 // artifacts in their bucket, since Spyglass has no anchors for those.
 func ProwLinks(run report.Run, buildLogLens int) Links {
-	return func(artifact string, line int) string {
+	return func(place report.Evidence) string {
+		artifact, line := place.Artifact, place.Line
 		if artifact == buildLog && run.URL != "" {
 			if line == 0 {
 				return run.URL
@@ -55,6 +57,16 @@ func (o Options) links(run report.Run) Links {
 		return ProwLinks(run, *o.BuildLogLens)
 	}
 	return ProwLinks(run, DefaultBuildLogLens)
+}
+
+// testGridLink leads to the job's tab on the first of its dashboards, or is empty.
+func testGridLink(run report.Run) string {
+	tab := cmp.Or(run.Tab, run.Job)
+	if len(run.Dashboards) == 0 || tab == "" {
+		return ""
+	}
+	address := "https://testgrid.k8s.io/" + url.PathEscape(run.Dashboards[0]) + "#" + url.PathEscape(tab)
+	return MarkdownLink(MarkdownCode(run.Dashboards[0]+"#"+tab), address)
 }
 
 // webAddress returns address if it is an http or https URL, and "" otherwise.

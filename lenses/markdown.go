@@ -17,21 +17,28 @@ type markdown struct {
 // Markdown writes the report for pasting into GitHub.
 func Markdown(w io.Writer, r *report.Report, options Options) error {
 	m := &markdown{links: options.links(r.Run)}
+	r = asOf(r, options.Now)
 	run := MarkdownLink(MarkdownCode(RunName(r.Run)), r.Run.URL)
 	if passed(r) {
 		m.block(joined(" ", run, MarkdownText(passSummary(r))))
 		return m.flush(w)
 	}
-	if RunName(r.Run) != "" {
-		m.block("### " + run + ": " + joined(" after ", MarkdownText(string(r.Run.Result)), runDuration(r.Run)))
+	m.block("### " + MarkdownText(r.Summary))
+	var about []string
+	if len(r.Failures) > 0 {
+		m.block(MarkdownText(r.Failures[0].Symptom))
+		about = append(about, markdownCategory(r.Failures[0]))
 	}
-	m.block(MarkdownVerdict(r))
+	if RunName(r.Run) != "" {
+		about = append(about, run+": "+joined(" after ", MarkdownText(string(r.Run.Result)), runDuration(r.Run)))
+	}
+	m.block(strings.Join(about, " · "))
 	m.history(r.History)
 	m.details(r)
 	return m.flush(w)
 }
 
-// MarkdownVerdict is the report in one line: its sentence, category and confidence.
+// MarkdownVerdict is the headline with its category and confidence, and the symptom on the next line.
 func MarkdownVerdict(r *report.Report) string {
 	if len(r.Failures) == 0 {
 		return MarkdownText(r.Summary)
@@ -41,7 +48,11 @@ func MarkdownVerdict(r *report.Report) string {
 
 func markdownVerdict(r *report.Report, index int) string {
 	f := r.Failures[index]
-	return fmt.Sprintf("%s (%s)", MarkdownText(verdict(r, index)), joined(", ", MarkdownCode(string(f.Category)), MarkdownText(confidence(f))))
+	return joined("\n", MarkdownText(headline(r, index))+" ("+markdownCategory(f)+")", MarkdownText(f.Symptom))
+}
+
+func markdownCategory(f report.Failure) string {
+	return joined(", ", MarkdownCode(string(f.Category)), MarkdownText(confidence(f)))
 }
 
 // MarkdownHistory is the history's sentence and facts in one line, or "" without a history.
@@ -117,7 +128,9 @@ func (m *markdown) details(r *report.Report) {
 			m.block(fmt.Sprintf("**Failure %d of %d:** %s", i+1, len(r.Failures), markdownVerdict(r, i)))
 		}
 		m.explanation(f)
-		m.list(Count(failedTests(f), "failed test"), testItems(f, testsShown), testsShown+1)
+		if !symptomNamesTest(f) {
+			m.list(Count(failedTests(f), "failed test"), testItems(f, testsShown), testsShown+1)
+		}
 	}
 	m.list(Count(len(others), "more failure"), others, len(others))
 	m.loops(r)
@@ -138,11 +151,11 @@ func (m *markdown) explanation(f report.Failure) {
 	m.block(MarkdownText(strings.Join(f.Remarks, " ")))
 	m.rule(f.Rule)
 	for i, link := range f.Chain {
-		lead := "**Symptom:** "
+		lead := "**Seen**"
 		if i > 0 {
-			lead = "**Because** "
+			lead = "**Because**"
 		}
-		m.cite(lead+MarkdownText(clause(f, link)), link.Evidence)
+		m.cite(joined(" ", lead, MarkdownText(clause(f, link))), link.Evidence)
 	}
 	lead := "**" + evidenceHeading(f) + "**"
 	for _, e := range briefEvidence(f) {
@@ -150,7 +163,7 @@ func (m *markdown) explanation(f report.Failure) {
 		lead = ""
 	}
 	m.list("When it gave up", each(f.Findings, findingItem), findingsShown)
-	m.list("Look next", each(f.LookNext, m.pointerItem), len(f.LookNext))
+	m.list("Look next", each(pointers(f), m.pointerItem), len(f.LookNext))
 }
 
 func (m *markdown) rule(rule *report.RuleMatch) {
@@ -158,12 +171,11 @@ func (m *markdown) rule(rule *report.RuleMatch) {
 		return
 	}
 	// A link to an issue would add a reference to that issue from every pull request.
-	m.block(prefixed("**Known:** ", MarkdownText(joined(" ", rule.Title, rule.Issue))))
-	m.block(prefixed("**Advice:** ", MarkdownText(rule.Advice)))
+	m.block(prefixed("**"+ruleLabel(rule)+":** ", joined("\n", MarkdownText(joined(" ", rule.Title, rule.Issue)), MarkdownText(rule.Advice))))
 }
 
 func (m *markdown) cite(lead string, e report.Evidence) {
-	m.block(joined(" — ", lead, MarkdownLink(MarkdownCode(place(e)), m.links(e.Artifact, e.Line))))
+	m.block(joined(" — ", lead, MarkdownLink(MarkdownCode(place(e)), m.links(e))))
 	if e.Text != "" {
 		m.block(MarkdownBlock(e.Text))
 	}
@@ -174,7 +186,7 @@ func findingItem(f report.Finding) string {
 }
 
 func (m *markdown) pointerItem(p report.Pointer) string {
-	return joined(": ", MarkdownLink(MarkdownCode(p.Artifact), m.links.pointer(p)), MarkdownText(pointerWhy(p)))
+	return joined(": ", MarkdownLink(MarkdownCode(p.Artifact), m.links.pointer(p)), MarkdownText(p.Why))
 }
 
 func (m *markdown) loops(r *report.Report) {
@@ -199,10 +211,20 @@ func (m *markdown) leads(h *report.History) {
 func (m *markdown) footer(r *report.Report) {
 	m.block(provisional(r.Run))
 	m.list("Notes", each(r.Notes, func(n report.Note) string { return MarkdownCode(n.Artifact) + " " + MarkdownText(n.Message) }), notesShown)
-	m.block(prefixed("**Tests:** ", testCounts(r.Tests)))
-	m.block(prefixed("**Set aside as noise:** ", MarkdownText(noiseSummary(r.Noise))))
+	m.block(prefixed("**Steps:** ", strings.Join(each(tellingSteps(r.Steps, stepsShown), stepItem), " · ")))
+	m.block(prefixed("**Tests:** ", testsLine(r)))
+	m.list("Set aside as noise", each(firstOf(exemplified(r.Noise), noiseShown), m.noiseItem), noiseShown)
 	if len(r.Failures) > 0 {
 		f := r.Failures[0]
 		m.block(prefixed("**Signature:** ", joined(" from ", MarkdownCode(f.Signature), MarkdownCode(f.SignatureKey))))
 	}
+}
+
+func stepItem(step report.Step) string {
+	return joined(" ", MarkdownCode(step.Name), MarkdownText(joined(" ", stepOutcome(step), stepDuration(step))))
+}
+
+func (m *markdown) noiseItem(kind report.Noise) string {
+	example := MarkdownCode(withoutMiddle(oneLine(kind.Example.Text), noiseWidth))
+	return MarkdownText(kind.Summary+times(kind.Count)) + ", as at " + MarkdownLink(MarkdownCode(place(kind.Example)), m.links(kind.Example)) + ": " + example
 }

@@ -1,6 +1,7 @@
 package lenses
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -43,7 +44,7 @@ func FuzzMarkdownReport(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, format := range []string{"markdown", "issue"} {
-			source := render(t, format, withText(text), Options{})
+			source := strings.TrimSuffix(render(t, format, withText(text), Options{}), "\n/kind failing-test\n")
 			githubtest.WantInert(t, source, "h1", "h3", "p", "a", "strong", "em", "ul", "li", "pre", "code")
 		}
 	})
@@ -65,7 +66,7 @@ func TestMarkdownLinkTakesOnlyWebAddresses(t *testing.T) {
 func TestMarkdownLinksEachQuote(t *testing.T) {
 	lens := 4
 	wantInOrder(t, render(t, "markdown", stuckCluster(), Options{BuildLogLens: &lens}),
-		"never started. (`networking`, high confidence)", "Same failure in 3 of the last 7 runs.",
+		"### The cluster never came up", "`networking`, high confidence", "Same failure in 3 of the last 7 runs.",
 		"(https://prow.example/view/gs/ci/logs/e2e-example/42#4:build-log.txt%3A700)", "wait time exceeded",
 		"(https://storage.googleapis.com/ci/logs/e2e-example/42/artifacts/cp%20a/kubelet.log)", "cni plugin not initialized",
 		"×40  no change", "v1:0123456789ab")
@@ -73,14 +74,16 @@ func TestMarkdownLinksEachQuote(t *testing.T) {
 
 func TestIssueFollowsTheTemplateForItsHistory(t *testing.T) {
 	r := stuckCluster()
+	r.Run.Dashboards, r.Run.Tab = []string{"sig-a", "sig-b"}, "an example"
 	wantInOrder(t, render(t, "issue", r, Options{}),
-		"# [Failing Test] e2e-example: ", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
+		"# [Failing Test] " + r.Summary + "\n", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
 		"### Since when has it been failing?", "Last pass: [`38`](https://prow.example/view/gs/ci/logs/e2e-example/38)",
-		"### Reason for failure", "cni plugin not initialized", "### Relevant SIG(s)")
+		"### Testgrid link\n\n[`sig-a#an example`](https://testgrid.k8s.io/sig-a#an%20example)",
+		"### Reason for failure", "cni plugin not initialized", "v1:0123456789ab", "### Relevant SIG(s)", "### Label(s) to be applied\n\n/kind failing-test\n")
 
 	r.History.Verdict = report.Intermittent
 	r.Failures[0].Tests, r.Failures[0].TestCount = []string{"creates a cluster"}, 3
-	wantInOrder(t, render(t, "issue", r, Options{}), "Flaky Test", "### Which tests are flaking?", "- `creates a cluster`\n- and 2 more")
+	wantInOrder(t, render(t, "issue", r, Options{}), "Flaky Test", "### Which tests are flaking?", "- `creates a cluster`\n- and 2 more", "\n/kind flake\n")
 
 	r.History = nil
 	wantInOrder(t, render(t, "issue", r, Options{}), "Since when", "earlier runs were not read")

@@ -17,11 +17,14 @@ const (
 	phasesShown    = 8
 	loopsShown     = 2
 	notesShown     = 5
+	noiseShown     = 3
+	stepsShown     = 8
 )
 
 // Text writes the report for a terminal, the verdict first.
 func Text(w io.Writer, r *report.Report, options Options) error {
 	s := &screen{Options: options}
+	r = asOf(r, options.Now)
 	if passed(r) {
 		s.line(span{green, "PASSED  "}, span{faint, joined("  ", RunName(r.Run), runDuration(r.Run), passSummary(r))})
 		return s.flush(w)
@@ -76,10 +79,11 @@ func (s *screen) failure(r *report.Report, index int) {
 	if len(r.Failures) > 1 {
 		number = span{red, fmt.Sprintf("Failure %d of %d:", index+1, len(r.Failures))}
 	}
-	sentence := SplitSentence(verdict(r, index))
-	s.hanging(nil, number, span{bold, sentence.Gist}, span{normal, sentence.Detail})
-	if seen := symptomLine(f); seen != "" {
-		s.hanging(nil, span{normal, seen})
+	s.hanging(nil, number, span{bold, headline(r, index)})
+	for _, text := range []string{f.Symptom, strings.Join(f.Remarks, " ")} {
+		if text != "" {
+			s.hanging(nil, span{normal, text})
+		}
 	}
 	s.hanging(nil, span{cyan, string(f.Category)}, span{faint, prefixed("· ", joined(" · ", confidence(f), prefixed("step: ", f.Step)))})
 	if index == 0 {
@@ -90,7 +94,7 @@ func (s *screen) failure(r *report.Report, index int) {
 	s.findings(f.Findings)
 	s.evidence(f)
 	s.tests(f)
-	s.lookNext(f.LookNext)
+	s.lookNext(pointers(f))
 	s.considered(f.Considered)
 }
 
@@ -126,9 +130,9 @@ func (s *screen) rule(rule *report.RuleMatch) {
 		return
 	}
 	s.gap()
-	s.hanging([]span{label("Known")}, span{normal, rule.Title}, span{faint, "(rule " + rule.ID + ")"})
+	s.hanging([]span{label(ruleLabel(rule))}, span{normal, rule.Title}, span{faint, "(rule " + rule.ID + ")"})
 	if rule.Advice != "" {
-		s.hanging([]span{label("Advice")}, span{normal, rule.Advice})
+		s.hanging([]span{label("")}, span{normal, rule.Advice})
 	}
 	if rule.Issue != "" {
 		s.line(label("Issue"), span{normal, rule.Issue})
@@ -140,14 +144,18 @@ func (s *screen) chain(f report.Failure) {
 		s.gap()
 	}
 	for i, link := range f.Chain {
-		lead, lines := label("Symptom"), 2
+		lead, lines := label("Seen"), 2
 		if i > 0 {
 			lead = label("because")
 		}
 		if i == len(f.Chain)-1 {
 			lines = 4
 		}
-		s.hanging([]span{lead}, span{normal, clause(f, link)})
+		said, where := span{normal, clause(f, link)}, span{faint, place(link.Evidence)}
+		if room := s.room(len(lead.text)); said.text == "" && (room == 0 || len(where.text) <= room) {
+			said, link.Evidence.Artifact, link.Evidence.Line = where, "", 0
+		}
+		s.hanging([]span{lead}, said)
 		s.cite(len(lead.text), link.Evidence, lines)
 	}
 }
@@ -195,7 +203,7 @@ func (s *screen) more(n int) {
 }
 
 func (s *screen) tests(f report.Failure) {
-	if len(f.Tests) == 0 {
+	if len(f.Tests) == 0 || symptomNamesTest(f) {
 		return
 	}
 	s.heading(Count(failedTests(f), "failed test"))
@@ -212,7 +220,7 @@ func (s *screen) lookNext(pointers []report.Pointer) {
 	}
 	s.heading("Look next")
 	for _, p := range pointers {
-		why := prefixed("(", pointerWhy(p))
+		why := prefixed("(", p.Why)
 		if why != "" {
 			why += ")"
 		}
@@ -232,6 +240,9 @@ func (s *screen) otherFailures(r *report.Report) {
 	s.heading(Count(len(r.Failures)-failuresInFull, "more failure") + " (in full with -o html or -o json)")
 	for i, f := range r.Failures[failuresInFull:] {
 		s.hanging([]span{{red, fmt.Sprintf("  %2d  ", failuresInFull+i+1)}}, span{cyan, string(f.Category)}, span{normal, f.Summary})
+		if f.Symptom != "" {
+			s.hanging([]span{{normal, "      "}}, span{faint, f.Symptom})
+		}
 	}
 }
 
@@ -296,8 +307,9 @@ func (s *screen) footer(r *report.Report) {
 	if rest := len(r.Notes) - notesShown; rest > 0 {
 		row("Note", span{yellow, "and " + Count(rest, "more note")})
 	}
-	row("Tests", span{normal, testCounts(r.Tests)})
-	row("Noise", span{faint, noiseSummary(r.Noise)})
+	rows.steps(r.Steps)
+	row("Tests", span{normal, testsLine(r)})
+	rows.noise(exemplified(r.Noise))
 	for _, f := range firstOf(r.Failures, failuresInFull) {
 		row("Signature", span{normal, f.Signature}, span{faint, f.SignatureKey})
 	}
@@ -307,5 +319,46 @@ func (s *screen) footer(r *report.Report) {
 	if rows.out.Len() > 0 {
 		s.gap()
 		s.out.WriteString(rows.out.String())
+	}
+}
+
+func (s *screen) steps(all []report.Step) {
+	styles := map[report.Outcome]style{report.Passed: green, report.Failed: red, report.Tolerated: yellow, report.Undecided: faint}
+	shown, lead, outcomes, times := tellingSteps(all, stepsShown), label("Steps"), 0, 0
+	for _, step := range shown {
+		outcomes, times = max(outcomes, len(stepOutcome(step))), max(times, len(stepDuration(step)))
+	}
+	for _, step := range shown {
+		columns := []span{lead, {styles[step.Outcome], column(stepOutcome(step), outcomes)}, {normal, column(stepDuration(step), times)}}
+		s.hanging(columns, span{normal, step.Name})
+		lead = label("")
+	}
+	if rest := len(all) - len(shown); rest > 0 && len(shown) > 0 {
+		s.line(lead, span{faint, "and " + Count(rest, "shorter step")})
+	}
+}
+
+// stepOutcome is empty where the log shows no ending.
+func stepOutcome(step report.Step) string {
+	if step.Outcome == report.Undecided {
+		return ""
+	}
+	return string(step.Outcome)
+}
+
+// column takes no room if all its cells are empty.
+func column(text string, width int) string {
+	if width == 0 {
+		return ""
+	}
+	return padded(text, width+2)
+}
+
+func (s *screen) noise(kinds []report.Noise) {
+	lead := label("Noise")
+	for _, kind := range firstOf(kinds, noiseShown) {
+		s.hanging([]span{lead}, span{faint, kind.Summary + times(kind.Count) + ", as at " + place(kind.Example)})
+		s.quote(len(lead.text), withoutMiddle(oneLine(kind.Example.Text), noiseWidth), 1)
+		lead = label("")
 	}
 }

@@ -21,10 +21,10 @@ func TestTextTellsTheStoryOnOneScreen(t *testing.T) {
 		"FAILURE  e2e-example #42 after 20m21s", "The cluster never came up", "No test ran.", "networking · high confidence",
 		"Same failure in 3 of the last 7 runs.", "validation gave up", "build-log.txt:700",
 		"because    the network plugin never started", "kubelet.log:41", "cni plugin not initialized",
-		"cause    Node cp-a: not ready since 10:01:40", "unknown  Machine worker-1", "not in this run's artifacts",
+		"cause    Node cp-a: not ready since 10:01:40", "unknown  Machine worker-1", "cp a/journal.log",
 		"60 rounds in 9m50s", "10:03:20  ×40  no change — STUCK",
-		"artifacts/junit.xml ends in the middle", "dump errors (×6)", "v1:0123456789ab", "up | Node control-plane | not ready")
-	if lines := strings.Count(got, "\n"); lines > 40 {
+		"artifacts/junit.xml ends in the middle", "dump errors (×6), as at build-log.txt:700", "wait time exceeded", "v1:0123456789ab", "up | Node control-plane | not ready")
+	if lines := strings.Count(got, "\n"); lines > 42 {
 		t.Errorf("the report takes %d lines", lines)
 	}
 }
@@ -103,20 +103,6 @@ func TestAPassIsOneLine(t *testing.T) {
 func TestARunInProgressIsNoPass(t *testing.T) {
 	got := render(t, "text", withoutFailure(report.ResultRunning, report.None, "The run has not finished."), Options{})
 	wantInOrder(t, got, "RUNNING", "The run has not finished.")
-}
-
-func TestSplitSentence(t *testing.T) {
-	const long = "(VcpuLimitExceeded: you asked for more (64) than the limit)."
-	for _, want := range []Sentence{
-		{`Test "a (b)" failed`, long},
-		{"Pod a stayed not ready (agent).", ""},
-		{"It said :-) and never closed what it had opened, all day long).", ""},
-		{"", ""},
-	} {
-		if got := SplitSentence(joined(" ", want.Gist, want.Detail)); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
 }
 
 func TestShortLivesFoldToLittle(t *testing.T) {

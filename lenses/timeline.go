@@ -76,7 +76,9 @@ type drawing struct {
 	links  Links
 }
 
-func (d drawing) link(m report.Moment) string { return d.links(d.loop.Artifact, m.Line) }
+func (d drawing) link(m report.Moment) string {
+	return d.links(report.Evidence{Artifact: d.loop.Artifact, Line: m.Line, Part: m.Part})
+}
 
 func newTimeline(loop *report.Loop, links Links) timeline {
 	t := timeline{Loop: loop, Extent: loopExtent(loop), End: whenIn(loop, loop.Last)}
@@ -172,7 +174,8 @@ func (d drawing) rows(members []report.Condition) []laneRow {
 		}
 		last := seen[len(seen)-1]
 		what := joined(": ", member.Subject, cmp.Or(member.Reason, last.Reason))
-		rows = append(rows, laneRow{d.interval(seen[0].First, last.Last), what, "", d.link(last.First), last.First.Line})
+		since := member.Since()
+		rows = append(rows, laneRow{d.interval(since, last.Last), what, "", d.link(since), since.Line})
 	}
 	return rows
 }

@@ -3,6 +3,7 @@ package lenses
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -109,7 +110,23 @@ func provisional(run report.Run) string {
 	return "Some artifacts may still be uploading, so this report may change."
 }
 
-func testCounts(tests report.Tests) string {
+// tally is the report's counts, with no fewer failed than it lists. A log that is cut short gives no total.
+func tally(r *report.Report) report.Tests {
+	tests := r.Tests
+	tests.Failed = max(tests.Failed, listedTests(r))
+	return tests
+}
+
+func listedTests(r *report.Report) int {
+	listed := len(r.Bystanders)
+	for _, f := range r.Failures {
+		listed += failedTests(f)
+	}
+	return listed
+}
+
+func testCounts(r *report.Report) string {
+	tests := tally(r)
 	part := func(n int, state string) string {
 		if n == 0 {
 			return ""
@@ -117,6 +134,14 @@ func testCounts(tests report.Tests) string {
 		return fmt.Sprintf("%d %s", n, state)
 	}
 	return joined(", ", part(tests.Failed, "failed"), part(tests.Flaky, "flaky"), part(tests.Passed, "passed"), part(tests.Skipped, "skipped"))
+}
+
+// testsLine accounts for the failed tests that the short views list under no failure.
+func testsLine(r *report.Report) string {
+	if len(r.Bystanders) == 0 {
+		return testCounts(r)
+	}
+	return testCounts(r) + "; the failed include " + Count(len(r.Bystanders), "test") + " that something else stopped"
 }
 
 func failedTests(f report.Failure) int { return max(f.TestCount, len(f.Tests)) }
@@ -128,49 +153,33 @@ func confidence(f report.Failure) string {
 	return string(f.Confidence) + " confidence"
 }
 
-// verdict is the sentence for the failure at index. The report's own speaks for the first.
-func verdict(r *report.Report, index int) string {
+// headline is that of the failure at index. The report's own speaks for the first.
+func headline(r *report.Report, index int) string {
 	if index == 0 {
 		return cmp.Or(r.Summary, r.Failures[0].Summary)
 	}
 	return r.Failures[index].Summary
 }
 
-// Sentence is a verdict in two parts, so that its gist can stand out.
-type Sentence struct {
-	Gist string
-	// Detail is the long passage in brackets that ends the sentence, if any: usually an error's own words.
-	Detail string
-}
-
-// SplitSentence parts a verdict. Gist and Detail, joined by a space, give it back.
-func SplitSentence(text string) Sentence {
-	const shortAside = 30
-	body, depth := strings.TrimSuffix(text, "."), 0
-	for i := len(body) - 1; i > 0 && strings.HasSuffix(body, ")"); i-- {
-		switch body[i] {
-		case ')':
-			depth++
-		case '(':
-			depth--
-		}
-		if depth > 0 {
-			continue
-		}
-		if body[i-1] == ' ' && len(body)-i > shortAside {
-			return Sentence{text[:i-1], text[i:]}
-		}
-		break
-	}
-	return Sentence{Gist: text}
-}
-
-// clause is a link's summary, without the detail that the verdict has just given.
+// clause is a link's summary, unless that would only repeat its quote or the headline.
 func clause(f report.Failure, link report.Link) string {
-	if strings.Contains(f.Summary, link.Summary) {
-		return SplitSentence(link.Summary).Gist
+	if link.Summary == f.Summary || strings.Contains(oneLine(link.Evidence.Text), link.Summary) {
+		return ""
 	}
 	return link.Summary
+}
+
+// symptomNamesTest says whether a list of the failure's tests would only repeat its symptom.
+func symptomNamesTest(f report.Failure) bool {
+	return failedTests(f) == 1 && len(f.Tests) == 1 && strings.Contains(f.Symptom, f.Tests[0])
+}
+
+// ruleLabel calls a rule's title known only if the rule points to an issue. Any other is general advice.
+func ruleLabel(rule *report.RuleMatch) string {
+	if rule.Issue != "" {
+		return "Known"
+	}
+	return "Advice"
 }
 
 // furtherEvidence is the evidence that the chain does not already quote.
@@ -242,19 +251,48 @@ func findingState(f report.Finding) string {
 
 func roleWord(role report.Role) string { return cmp.Or(string(role), "failing") }
 
-func pointerWhy(p report.Pointer) string {
-	if p.Missing {
-		return joined("; ", p.Why, "not in this run's artifacts")
-	}
-	return p.Why
+// pointers leaves out the files that the run lacks, which stored reports may name.
+func pointers(f report.Failure) []report.Pointer {
+	return slices.DeleteFunc(slices.Clone(f.LookNext), func(p report.Pointer) bool { return p.Missing })
 }
 
-func noiseSummary(noise []report.Noise) string {
-	kinds := make([]string, len(noise))
-	for i, kind := range noise {
-		kinds[i] = kind.Summary + times(kind.Count)
+// noiseWidth is enough of an example to see what kind of line it is.
+const noiseWidth = 160
+
+// exemplified is the kinds of noise that have an example, the most frequent first.
+func exemplified(noise []report.Noise) []report.Noise {
+	kinds := slices.DeleteFunc(slices.Clone(noise), func(n report.Noise) bool { return n.Example.Text == "" })
+	slices.SortStableFunc(kinds, func(a, b report.Noise) int { return cmp.Compare(b.Count, a.Count) })
+	return kinds
+}
+
+func stepDuration(step report.Step) string {
+	if step.Seconds == 0 {
+		return ""
 	}
-	return strings.Join(kinds, ", ")
+	return duration(step.Seconds)
+}
+
+// tellingSteps keeps the steps that failed, and as many of the longest as make up limit, in their order.
+// A lone step without a time tells nothing that the failure does not.
+func tellingSteps(steps []report.Step, limit int) []report.Step {
+	if len(steps) == 1 && steps[0].Seconds == 0 {
+		return nil
+	}
+	kept := slices.Clone(steps)
+	for len(kept) > limit {
+		least := slices.MinFunc(kept, func(a, b report.Step) int { return cmp.Compare(stepWeight(a), stepWeight(b)) })
+		at := slices.Index(kept, least)
+		kept = slices.Delete(kept, at, at+1)
+	}
+	return kept
+}
+
+func stepWeight(step report.Step) int {
+	if step.Outcome == report.Failed {
+		return math.MaxInt
+	}
+	return step.Seconds
 }
 
 func times(n int) string {
@@ -293,9 +331,4 @@ func decisiveLoops(r *report.Report) []*report.Loop {
 		}
 	}
 	return loops
-}
-
-// symptomLine goes below a headline: what was seen to fail, and any remarks on it.
-func symptomLine(f report.Failure) string {
-	return joined(". ", f.Symptom, strings.Join(f.Remarks, " "))
 }

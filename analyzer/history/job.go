@@ -51,7 +51,7 @@ func causeOf(e Earlier, latest report.JobRun) report.JobCause {
 	root := e.Failures[0]
 	cause := report.JobCause{
 		Signature: root.Signature, SignatureKey: root.SignatureKey, Category: root.Category,
-		Confidence: root.Confidence, Summary: root.Summary, LastSeen: latest,
+		Confidence: root.Confidence, Summary: root.Summary, Symptom: root.Symptom, LastSeen: latest,
 	}
 	if len(root.Evidence) > 0 {
 		cause.Example = root.Evidence[0]

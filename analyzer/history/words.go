@@ -21,6 +21,11 @@ func (c comparison) summary(h *report.History, first report.Run) string {
 		text = "No cause to compare; the job failed in " + ofTheLast(len(filter(c.earlier, Earlier.failed)), h.Runs)
 	case h.Verdict == report.New:
 		text = "New failure: not seen in " + theLast(h.Runs)
+	case h.Verdict == report.Persistent && c.inARow() > 0:
+		text = fmt.Sprintf("Same failure in %d runs in a row", c.inARow()+1) + c.since(h.Verdict, first)
+		if before := h.Matching - c.inARow(); before > 0 {
+			text += fmt.Sprintf(", and in %d of the %d before", before, h.Runs-c.inARow())
+		}
 	default:
 		text = "Same failure in " + ofTheLast(h.Matching, h.Runs) + c.since(h.Verdict, first)
 	}
@@ -36,6 +41,16 @@ func (c comparison) summary(h *report.History, first report.Run) string {
 	}
 }
 
+// inARow counts the matching runs since the last pass, if nothing else can have run between them and this one.
+// A presubmit is compared with only some of the job's runs.
+func (c comparison) inARow() int {
+	streak := len(c.streaks()[0])
+	if c.unreadable > 0 || pullOf(c.run) != 0 || len(filter(c.earlier[:streak], c.matches)) < streak {
+		return 0
+	}
+	return streak
+}
+
 func (c comparison) since(verdict report.Verdict, first report.Run) string {
 	var words []string
 	switch {
@@ -44,7 +59,7 @@ func (c comparison) since(verdict report.Verdict, first report.Run) string {
 		words = append(words, "only on this pull request")
 	case verdict == report.Intermittent:
 		words = append(words, "on and off")
-	case len(c.streaks()[0]) < len(filter(c.earlier, c.matches)):
+	case c.inARow() == 0 && len(c.streaks()[0]) < len(filter(c.earlier, c.matches)):
 		words = append(words, "with no pass")
 	}
 	if day := c.day(first); day != "" && slices.ContainsFunc(c.earlier, Earlier.passed) {

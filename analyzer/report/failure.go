@@ -136,7 +136,7 @@ type Finding struct {
 	Kind   string   `json:"kind"`
 	Names  []string `json:"names"`
 	Reason string   `json:"reason"`
-	// Since is when the first of them was seen so; for NotKnown, when they were last seen.
+	// Since is when the first of them began to fail for this reason; for NotKnown, when they were last seen.
 	Since Moment `json:"since"`
 }
 

@@ -38,6 +38,7 @@ type JobCause struct {
 	Category     Category   `json:"category"`
 	Confidence   Confidence `json:"confidence,omitempty"`
 	Summary      string     `json:"summary"`
+	Symptom      string     `json:"symptom,omitempty"`
 	Count        int        `json:"count"`
 	FirstSeen    JobRun     `json:"first_seen"`
 	LastSeen     JobRun     `json:"last_seen"`

@@ -71,6 +71,21 @@ type Condition struct {
 	Spans []Span `json:"spans"`
 }
 
+// Since is the start of the last span that showed the subject, or of earlier ones
+// with the same reason, if no round between them showed that it had cleared.
+func (c Condition) Since() (since Moment) {
+	var reason string
+	for i, span := range c.Spans {
+		if i > 0 && span.First.Round > c.Spans[i-1].Last.Round+1 {
+			since = Moment{}
+		}
+		if !span.Hidden && (since == Moment{} || span.Reason != reason) {
+			since, reason = span.First, span.Reason
+		}
+	}
+	return since
+}
+
 // Span is a run of rounds in which a subject kept one reason.
 type Span struct {
 	First Moment `json:"first"`

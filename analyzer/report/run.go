@@ -34,6 +34,12 @@ type Run struct {
 	Started     time.Time `json:"started,omitzero"`
 	Finished    time.Time `json:"finished,omitzero"`
 
+	// TimeoutSeconds is how long Prow lets the job run, with the grace period that follows.
+	TimeoutSeconds int `json:"timeout_seconds,omitempty"`
+	// Dashboards and Tab place the job in TestGrid, as its annotations do.
+	Dashboards []string `json:"testgrid_dashboards,omitempty"`
+	Tab        string   `json:"testgrid_tab,omitempty"`
+
 	Org     string `json:"org,omitempty"`
 	Repo    string `json:"repo,omitempty"`
 	BaseRef string `json:"base_ref,omitempty"`
@@ -52,6 +58,25 @@ type Run struct {
 
 // Final is false while a later analysis may differ. Without Prow's word that a run ended, its log may be partial.
 func (r Run) Final() bool { return !r.Incomplete && !r.Finished.IsZero() }
+
+// Overdue says whether, by now, Prow has uploaded all that it ever will of a run that is not Final.
+func (r Run) Overdue(now time.Time) bool {
+	const (
+		// lastUpload is well past the time that a pod takes to start, or to upload.
+		lastUpload = time.Hour
+		// longestPod is how long plank lets any pod run, by default.
+		longestPod = 48 * time.Hour
+	)
+	switch {
+	case !r.Finished.IsZero():
+		return now.Sub(r.Finished) > lastUpload
+	case r.Started.IsZero():
+		return false
+	case r.TimeoutSeconds > 0:
+		return now.Sub(r.Started) > time.Duration(r.TimeoutSeconds)*time.Second+lastUpload
+	}
+	return now.Sub(r.Started) > longestPod+lastUpload
+}
 
 // Pull is a pull request at the head commit that was tested.
 type Pull struct {

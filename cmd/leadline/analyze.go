@@ -48,6 +48,9 @@ func newAnalyzeCommand(shared *settings) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if output.value != "json" {
+			made.Run = shared.linkable(made.Run)
+		}
 		format, _ := lenses.FormatNamed(output.value)
 		return format.Write(cmd.OutOrStdout(), made, viewOptions(cmd.OutOrStdout()))
 	}

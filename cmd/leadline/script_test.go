@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 	}
 	storage := gcstest.Start(t)
 	storage.PutFolder(t, "example-ci-logs", "", filepath.Join(samples, "bucket"))
-	storage.Put("example-ci-logs", "logs/running/1/started.json", `{"timestamp":1790000000}`)
+	storage.Put("example-ci-logs", "logs/running/1/started.json", `{"timestamp":1690000000}`)
 	storage.Put("example-ci-logs", "logs/containers/1/e2e-build-log.txt", "Error: api error WidgetLimitExceeded: No more.\n")
 	storage.Put("slow", "logs/job/1/build-log.txt", "a line\n")
 	storage.Use(byBucket(map[string]gcstest.Middleware{

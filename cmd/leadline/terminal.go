@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"time"
 
 	"golang.org/x/term"
 
@@ -36,5 +37,5 @@ func widthOf(w io.Writer) int {
 }
 
 func viewOptions(w io.Writer) lenses.Options {
-	return lenses.Options{Color: takesEscapes(w) && os.Getenv("NO_COLOR") == "", Width: widthOf(w)}
+	return lenses.Options{Color: takesEscapes(w) && os.Getenv("NO_COLOR") == "", Width: widthOf(w), Now: time.Now()}
 }

@@ -49,6 +49,11 @@ func openTab(browser context.Context, t *testing.T, handler http.Handler, path s
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
+	return openURL(browser, t, server.URL+path)
+}
+
+func openURL(browser context.Context, t *testing.T, address string) tab {
+	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
@@ -67,7 +72,7 @@ func openTab(browser context.Context, t *testing.T, handler http.Handler, path s
 		<-done
 	})
 	opened := tab{t, ctx}
-	opened.do(chromedp.Navigate(server.URL + path))
+	opened.do(chromedp.Navigate(address))
 	return opened
 }
 
@@ -126,6 +131,14 @@ func TestInABrowser(t *testing.T) {
 		"the timeline and the copy":         timelineAndCopy,
 		"the lens reports its height":       lensHeight,
 		"the lens waits for what is late":   lensWaits,
+		"a paste's quotes and bars land on their own lines": pasteLinks,
+		"each failed spec stands beside its cause": failedSpecs,
+		"a log is found under its other names": otherLogNames,
+		"a quote far along its line is marked": farQuotes,
+		"what will never come is said as final": finalWords,
+		"since is a moment of the timeline": sinceMatches,
+		"a saved page has a title and no dead link": savedPage,
+		"the demo's copy has a title and links that work": demoCopy,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser, t) })
 	}

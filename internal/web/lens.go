@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
@@ -97,16 +98,7 @@ func (s *Site) lensContent(r *http.Request, request lensRequest, found *report.R
 		return fill("problem", s.explain(r, err))
 	}
 	index := cmp.Or(request.Config.BuildLogIndex, &s.BuildLogLens)
-	options := lenses.Options{BuildLogLens: index, Links: deckLinks(found.Run, *index)}
-	return func(w io.Writer) error { return lenses.HTMLFragment(w, found, options) }
-}
-
-// deckLinks stays on whichever Deck shows the lens. Spyglass ignores a link that
-// changes only its fragment, so each line also has a query, which reloads the page.
-func deckLinks(run report.Run, buildLogLens int) lenses.Links {
-	return func(artifact string, line int) string {
-		here := run
-		here.URL = fmt.Sprintf("%s?line=%d", runPath(run.Location), line)
-		return lenses.ProwLinks(here, buildLogLens)(artifact, line)
-	}
+	shown := s.linkable(found)
+	options := lenses.Options{BuildLogLens: index, Links: deckLinks(shown.Run, runPath(found.Run.Location), *index), Now: time.Now()}
+	return func(w io.Writer) error { return lenses.HTMLFragment(w, shown, options) }
 }

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gorilla/mux"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/lenses"
 )
 
 const (
@@ -30,7 +32,11 @@ type runList struct {
 }
 
 func newRunList(page store.RunPage, filter store.RunFilter) runList {
-	list := runList{Runs: page.Runs, Filter: filter}
+	list := runList{Runs: slices.Clone(page.Runs), Filter: filter}
+	for i := range list.Runs {
+		run := &list.Runs[i]
+		run.Result, run.Summary = lenses.Standing(report.Run{Result: run.Result, Started: run.Started}, run.Summary, time.Now())
+	}
 	if page.Page > 1 {
 		list.Newer = listPath(filter, page.Page-1)
 	}
@@ -117,6 +123,9 @@ func (s *Site) job(w http.ResponseWriter, r *http.Request) error {
 	if historyErr == nil {
 		view.History, view.Strip = history, slices.Clone(history.Runs)
 		slices.Reverse(view.Strip)
+		for i, run := range view.Strip {
+			view.Strip[i].Result, _ = lenses.Standing(report.Run{Result: run.Result, Started: run.Started}, "", time.Now())
+		}
 	} else {
 		view.StripFault = s.explain(r, historyErr)
 	}

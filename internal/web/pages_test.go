@@ -84,7 +84,7 @@ func TestWhatIsStoredShowsWithoutStorage(t *testing.T) {
 	wantAnswer(t, get(t, source, runPage), http.StatusOK, sentence, "could not be read: storage is unavailable")
 	wantAnswer(t, get(t, source, "/jobs/pull-kops-e2e"), http.StatusOK, sentence, "could not be read: storage is unavailable")
 	source.log = nil
-	wantAnswer(t, get(t, source, runPage), http.StatusOK, sentence, "no such file")
+	wantAnswer(t, get(t, source, runPage), http.StatusOK, sentence, "This run has no log.")
 }
 
 func TestAnyLineOfALongLogIsOnAPageOfBoundedSize(t *testing.T) {

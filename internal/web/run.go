@@ -3,17 +3,14 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
+	"time"
 
 	"github.com/gorilla/mux"
 
-	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/lenses"
@@ -35,23 +32,24 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	query := r.URL.Query()
-	artifact := cmp.Or(query.Get("file"), analyzer.BuildLog)
-	line, _ := strconv.Atoi(query.Get("line")) // Anything but a number means no line.
-	options := lenses.Options{BuildLogLens: &s.BuildLogLens, Links: ownLinks(found.Run)}
-	verdict := func(w io.Writer) error { return lenses.HTMLFragment(w, found, options) }
+	artifact := cmp.Or(query.Get("file"), logName(found))
+	options := lenses.Options{
+		BuildLogLens: &s.BuildLogLens, Links: ownLinks(found, runPath(found.Run.Location)), CopyLinks: copyLinks(r, found), Now: time.Now(),
+	}
+	verdict := func(w io.Writer) error { return lenses.HTMLFragment(w, s.linkable(found), options) }
 	log := func(out io.Writer) error {
 		// The verdict is on screen while the log is read.
 		if err := http.NewResponseController(w).Flush(); err != nil && !errors.Is(err, http.ErrNotSupported) {
 			return err
 		}
-		return fill("log", s.foldedLog(r, found, artifact, line))(out)
+		return fill("log", s.foldedLog(r, found, artifact, askedFor(query)))(out)
 	}
-	switch title := lenses.RunName(found.Run); {
+	switch title := lenses.Title(found, options.Now); {
 	case query.Has("fragment"):
 		s.fragment(w, r, pageShell, verdict)
-	case artifact == analyzer.BuildLog:
+	case artifact == logName(found):
 		s.page(w, r, http.StatusOK, title, fill("run-links", found), verdict, log)
-	case names(found, artifact):
+	case slices.Contains(named(found), artifact):
 		s.page(w, r, http.StatusOK, title, fill("back-to-report", found), log)
 	default:
 		p := problem{Status: http.StatusNotFound, Heading: "Not found", Message: "Only the files that the report names are shown here."}
@@ -60,66 +58,28 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// ownLinks leads to the run's own page, which can show a line of any artifact.
-func ownLinks(run report.Run) lenses.Links {
-	return func(artifact string, line int) string {
-		query, anchor := url.Values{}, "#log"
-		if artifact != analyzer.BuildLog {
-			query.Set("file", artifact)
-		}
-		if line > 0 {
-			query.Set("line", strconv.Itoa(line))
-			anchor = fmt.Sprintf("#L%d", line)
-		}
-		return runPath(run.Location) + address("", query) + anchor
-	}
-}
-
-// quotes lists a failure's evidence, what is nearest to the cause first.
-func quotes(f report.Failure) []report.Evidence {
-	var all []report.Evidence
-	for _, link := range slices.Backward(f.Chain) {
-		all = append(all, link.Evidence)
-	}
-	return append(all, f.Evidence...)
-}
-
-// causeLines lists the lines of an artifact that the report quotes, the most telling first.
-func causeLines(r *report.Report, artifact string) []int {
-	var lines []int
-	for _, f := range r.Failures {
-		for _, e := range quotes(f) {
-			if e.Artifact == artifact && e.Line > 0 {
-				lines = append(lines, e.Line)
-			}
-		}
-	}
-	return lines
-}
-
-// names says whether the report links to an artifact. The rest of a run's files, which may
-// hold secrets in shapes that redaction does not know, are no business of these pages.
-func names(r *report.Report, artifact string) bool {
-	for _, f := range r.Failures {
-		if slices.ContainsFunc(quotes(f), func(e report.Evidence) bool { return e.Artifact == artifact }) ||
-			slices.ContainsFunc(f.LookNext, func(p report.Pointer) bool { return p.Artifact == artifact }) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.Loops, func(l report.Loop) bool { return l.Artifact == artifact }) ||
-		slices.ContainsFunc(r.Noise, func(n report.Noise) bool { return n.Example.Artifact == artifact })
-}
-
-func (s *Site) foldedLog(r *http.Request, found *report.Report, artifact string, line int) logView {
-	excerpt := newExcerpt(artifact, line, causeLines(found, artifact), ownLinks(found.Run))
+func (s *Site) foldedLog(r *http.Request, found *report.Report, artifact string, asked position) logView {
+	excerpt := newExcerpt(found, artifact, asked)
 	err := s.Source.Fold(r.Context(), found.Run.Location, artifact, excerpt.add)
 	switch {
 	case err == nil:
 		return excerpt.view()
+	case errors.Is(err, fs.ErrNotExist) && artifact == logName(found):
+		return logView{Artifact: artifact, Problem: whyNoLog(found)}
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid):
 		return logView{Artifact: artifact, Problem: "This run has no such file."}
 	}
 	s.logFault(r, err)
 	_, message := reports.Explain(err)
 	return logView{Artifact: artifact, Problem: "It could not be read: " + message}
+}
+
+func whyNoLog(found *report.Report) string {
+	switch {
+	case found.Log != "":
+		return "This run's log is no longer in storage."
+	case found.Run.Incomplete && !found.Run.Overdue(time.Now()):
+		return "This run has no log yet."
+	}
+	return "This run has no log."
 }

@@ -23,10 +23,10 @@ type noHistory struct{}
 
 func (noHistory) RequestHistory(context.Context, *report.Report) error { return nil }
 
-// sampleSource is the real service's, over the runs that `make demo` shows.
-func sampleSource(t *testing.T) Source {
+// realSource is the service's own, over a folder that stands in for the bucket example-ci-logs.
+func realSource(t *testing.T, bucket, deckURL string) Source {
 	t.Helper()
-	runs, err := fetch.NewClient(fetch.Config{Buckets: []string{"example-ci-logs=../../testdata/bucket"}, Restricted: true, DeckURL: "http://127.0.0.1:1"})
+	runs, err := fetch.NewClient(fetch.Config{Buckets: []string{"example-ci-logs=" + bucket}, Restricted: true, DeckURL: deckURL})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func ownLinksOn(t *testing.T, page string) []string {
 }
 
 func TestEveryLinkAmongTheSamplesLeadsToItsPageAndLine(t *testing.T) {
-	site := routes(sampleSource(t))
+	site := routes(realSource(t, "../../testdata/bucket", "http://127.0.0.1:1"))
 	queue, seen, artifacts := []string{"/find?ref=e2e-kops-aws-cni-cilium/2138201502496329728"}, map[string]bool{}, 0
 	for ; len(queue) > 0; queue = queue[1:] {
 		if seen[queue[0]] {

@@ -35,7 +35,9 @@ type Site struct {
 	Source Source
 	// BuildLogLens is the position of the buildlog lens in Deck's configuration.
 	BuildLogLens int
-	Log          *slog.Logger
+	// Linkable, if set, takes from a run the addresses that lead nowhere.
+	Linkable func(report.Run) report.Run
+	Log      *slog.Logger
 }
 
 // MountPages adds the service's own pages.
@@ -77,7 +79,7 @@ var (
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"count": lenses.Count, "runPath": runPath, "jobPath": jobPath, "causePath": causePath, "findPath": findPath,
-		"split": lenses.SplitSentence, "categories": report.Categories,
+		"stripOrder": lenses.StripOrder, "categories": report.Categories,
 	}).ParseFS(templateFiles, "html/*.html"))
 )
 

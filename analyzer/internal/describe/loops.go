@@ -7,7 +7,6 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -43,21 +42,25 @@ func (d *diagnosis) roles() fold.Roles {
 }
 
 // findings groups what had not recovered when a loop ended, by role, kind and reason.
+// It reads the loop as the report gives it, so that its moments are those of the timeline.
 func findings(loop Loop) (found []report.Finding) {
-	const mostFindings, mostNames = 12, 1000
-	if loop.Kind == fold.Wait {
+	const mostFindings = 12
+	if loop.Kind == fold.Wait || loop.Rounds == 0 {
 		return nil
 	}
-	order := []report.Role{report.Cause, report.Follows, "", report.NotKnown}
-	standing := slices.DeleteFunc(slices.Clone(loop.Conditions), func(c *fold.Condition) bool { return c.End == report.Cleared || c.Reason == fold.Repeating })
-	slices.SortStableFunc(standing, func(a, b *fold.Condition) int {
-		return cmp.Compare(slices.Index(order, loop.Roles[a.Subject]), slices.Index(order, loop.Roles[b.Subject]))
+	written, order := loop.Report(loop.Roles), []report.Role{report.Cause, report.Follows, "", report.NotKnown}
+	standing := slices.DeleteFunc(written.Conditions, func(c report.Condition) bool { return c.End == report.Cleared || c.Reason == fold.Repeating })
+	slices.SortStableFunc(standing, func(a, b report.Condition) int {
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Role), slices.Index(order, b.Role)), cmp.Compare(a.Since().Round, b.Since().Round))
 	})
 	for _, c := range standing {
-		subject := candidate.ParseSubject(redact.Text(c.Subject))
-		finding := report.Finding{Role: loop.Roles[c.Subject], Kind: subject.Kind, Reason: redact.Text(c.Reason), Since: c.Since()}
-		if finding.Role == report.NotKnown {
-			finding.Since = c.LastSeen()
+		subject := candidate.ParseSubject(c.Subject)
+		finding := report.Finding{Role: c.Role, Kind: subject.Kind, Reason: c.Reason, Since: c.Since()}
+		if c.Role == report.NotKnown {
+			finding.Since = lastSeen(c)
+		}
+		if !written.Timed {
+			finding.Since.Clock = ""
 		}
 		i := slices.IndexFunc(found, func(f report.Finding) bool {
 			return f.Role == finding.Role && f.Kind == finding.Kind && f.Reason == finding.Reason
@@ -65,11 +68,20 @@ func findings(loop Loop) (found []report.Finding) {
 		if i < 0 && len(found) < mostFindings {
 			i, found = len(found), append(found, finding)
 		}
-		if i >= 0 && len(found[i].Names) < mostNames {
+		if i >= 0 {
 			found[i].Names = append(found[i].Names, subject.Name)
 		}
 	}
 	return found
+}
+
+func lastSeen(c report.Condition) report.Moment {
+	for _, span := range slices.Backward(c.Spans) {
+		if !span.Hidden {
+			return span.Last
+		}
+	}
+	return report.Moment{}
 }
 
 func (d *diagnosis) remarks() (remarks []string) {

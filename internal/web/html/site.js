@@ -1,4 +1,8 @@
 
+// A link that was made for Deck names its line as Spyglass does.
+const deckLine = location.hash.match(/^#\d+:build-log\.txt%3A(\d+)$/)?.[1];
+if (deckLine) location.replace(`?line=${deckLine}#L${deckLine}`);
+
 document.addEventListener("DOMContentLoaded", () => {
   awaitHistory(async () => (await fetch(`${location.pathname}?fragment`)).text());
 });

@@ -29,14 +29,19 @@ type finished struct {
 
 type prowJob struct {
 	Metadata struct {
-		Name text `json:"name"`
+		Name        text `json:"name"`
+		Annotations struct {
+			Dashboards text `json:"testgrid-dashboards"`
+			Tab        text `json:"testgrid-tab-name"`
+		} `json:"annotations"`
 	} `json:"metadata"`
 	Spec struct {
-		Type      text   `json:"type"`
-		Job       text   `json:"job"`
-		Context   text   `json:"context"`
-		Refs      *refs  `json:"refs"`
-		ExtraRefs []refs `json:"extra_refs"`
+		Type       text       `json:"type"`
+		Job        text       `json:"job"`
+		Context    text       `json:"context"`
+		Refs       *refs      `json:"refs"`
+		ExtraRefs  []refs     `json:"extra_refs"`
+		Decoration decoration `json:"decoration_config"`
 	} `json:"spec"`
 	Status struct {
 		StartTime      string `json:"startTime"`
@@ -45,6 +50,21 @@ type prowJob struct {
 		Description    text   `json:"description"`
 		BuildID        text   `json:"build_id"`
 	} `json:"status"`
+}
+
+type decoration struct {
+	Timeout     text `json:"timeout"`
+	GracePeriod text `json:"grace_period"`
+}
+
+// seconds is the longest that the job's command can run, or zero if that is not given.
+func (d decoration) seconds() int {
+	timeout, err := time.ParseDuration(d.Timeout.spelled)
+	if err != nil || timeout <= 0 {
+		return 0
+	}
+	grace, _ := time.ParseDuration(d.GracePeriod.spelled) // Prow's default is a few seconds.
+	return int(max(timeout+grace, timeout) / time.Second)
 }
 
 type refs struct {
@@ -102,6 +122,12 @@ func (r run) describe() report.Run {
 	// An abort is recorded before the pod has uploaded anything.
 	run.Incomplete = result == report.ResultRunning || (result == report.ResultAborted && r.finished.data == nil && run.Finished.IsZero())
 
+	run.TimeoutSeconds = job.Spec.Decoration.seconds()
+	for name := range strings.SplitSeq(job.Metadata.Annotations.Dashboards.String(), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			run.Dashboards, run.Tab = append(run.Dashboards, name), job.Metadata.Annotations.Tab.String()
+		}
+	}
 	tested := r.tested().checked()
 	run.Org, run.Repo, run.BaseRef, run.BaseSHA, run.Pulls = tested.Org, tested.Repo, tested.BaseRef, tested.BaseSHA, tested.Pulls
 	return run
