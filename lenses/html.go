@@ -148,3 +148,6 @@ func (v reportView) WithTests() []failureView {
 	}
 	return found
 }
+
+// TellingSteps is all the steps, unless they tell nothing.
+func (v reportView) TellingSteps() []report.Step { return tellingSteps(v.Steps, len(v.Steps)) }

@@ -76,7 +76,7 @@ func TestIssueFollowsTheTemplateForItsHistory(t *testing.T) {
 	r := stuckCluster()
 	r.Run.Dashboards, r.Run.Tab = []string{"sig-a", "sig-b"}, "an example"
 	wantInOrder(t, render(t, "issue", r, Options{}),
-		"# [Failing Test] " + r.Summary + "\n", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
+		"# [Failing Test] "+r.Summary+"\n", "### Which jobs are failing?", "e2e-example", "### Which tests are failing?", "`Up`",
 		"### Since when has it been failing?", "Last pass: [`38`](https://prow.example/view/gs/ci/logs/e2e-example/38)",
 		"### Testgrid link\n\n[`sig-a#an example`](https://testgrid.k8s.io/sig-a#an%20example)",
 		"### Reason for failure", "cni plugin not initialized", "v1:0123456789ab", "### Relevant SIG(s)", "### Label(s) to be applied\n\n/kind failing-test\n")

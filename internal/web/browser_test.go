@@ -127,18 +127,18 @@ func deck(lens http.Handler) http.Handler {
 func TestInABrowser(t *testing.T) {
 	browser := startBrowser(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
-		"from a pasted URL to the evidence": pasteAndFollow,
-		"the timeline and the copy":         timelineAndCopy,
-		"the lens reports its height":       lensHeight,
-		"the lens waits for what is late":   lensWaits,
+		"from a pasted URL to the evidence":                 pasteAndFollow,
+		"the timeline and the copy":                         timelineAndCopy,
+		"the lens reports its height":                       lensHeight,
+		"the lens waits for what is late":                   lensWaits,
 		"a paste's quotes and bars land on their own lines": pasteLinks,
-		"each failed spec stands beside its cause": failedSpecs,
-		"a log is found under its other names": otherLogNames,
-		"a quote far along its line is marked": farQuotes,
-		"what will never come is said as final": finalWords,
-		"since is a moment of the timeline": sinceMatches,
-		"a saved page has a title and no dead link": savedPage,
-		"the demo's copy has a title and links that work": demoCopy,
+		"each failed spec stands beside its cause":          failedSpecs,
+		"a log is found under its other names":              otherLogNames,
+		"a quote far along its line is marked":              farQuotes,
+		"what will never come is said as final":             finalWords,
+		"since is a moment of the timeline":                 sinceMatches,
+		"a saved page has a title and no dead link":         savedPage,
+		"the demo's copy has a title and links that work":   demoCopy,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser, t) })
 	}

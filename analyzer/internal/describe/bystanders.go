@@ -11,23 +11,42 @@ import (
 )
 
 // Bystanders names the tests that something else stopped, which a runner counts as failed although no failure lists them.
+// A suite's set-up fails under one name in each parallel process, so a name may come again.
 func Bystanders(in *gather.Input, failures []report.Failure) (names []string) {
 	tests := in.JUnit.Failed
 	if len(tests) == 0 && in.Log != nil {
-		tests = in.Log.Failed
+		tests = slices.DeleteFunc(slices.Clone(in.Log.Failed), func(t *fold.Test) bool { return t.Summarised })
 	}
-	for _, test := range tests {
-		if test.Ending != fold.Bystander && test.Ending != fold.Interrupted || test.Name == "" || len(names) == maxTests {
-			continue
-		}
+	var listed []string
+	for _, f := range failures {
+		listed = append(listed, f.Tests...)
+	}
+	// claim spends one of the listed names on a test.
+	claim := func(test *fold.Test) bool {
 		name := redact.Quote(test.Name)
-		// The log and JUnit do not always both give the labels that end a name.
-		same := func(other string) bool {
-			return other == name || strings.HasPrefix(other, name+" [") || strings.HasPrefix(name, other+" [")
+		at := slices.IndexFunc(listed, func(other string) bool { return sameTest(name, other) })
+		if at >= 0 {
+			listed = slices.Delete(listed, at, at+1)
 		}
-		if !slices.ContainsFunc(names, same) && !slices.ContainsFunc(failures, func(f report.Failure) bool { return slices.ContainsFunc(f.Tests, same) }) {
-			names = append(names, name)
+		return at >= 0
+	}
+	var stopped []*fold.Test
+	for _, test := range tests {
+		if test.Ending == fold.Bystander || test.Ending == fold.Interrupted {
+			stopped = append(stopped, test)
+		} else {
+			claim(test)
+		}
+	}
+	for _, test := range stopped {
+		if test.Name != "" && len(names) < maxTests && !claim(test) {
+			names = append(names, redact.Quote(test.Name))
 		}
 	}
 	return names
+}
+
+// sameTest allows for the labels that end a name, which the log and JUnit do not always both give.
+func sameTest(a, b string) bool {
+	return a == b || strings.HasPrefix(a, b+" [") || strings.HasPrefix(b, a+" [")
 }

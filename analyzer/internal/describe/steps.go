@@ -31,6 +31,9 @@ func Steps(log *fold.Log, run gather.Run) (steps []report.Step) {
 
 // seconds is how long the first of steps took. It may have been silent at its end, so the next one's opening line ends it, if that has a time.
 func seconds(steps []*fold.Step) int {
+	if stated := steps[0].Stated; stated > 0 {
+		return int(stated.Seconds())
+	}
 	began, ended := steps[0].Began, steps[0].Ended
 	if !began.Known() {
 		return 0

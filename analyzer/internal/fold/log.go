@@ -8,6 +8,7 @@ package fold
 
 import (
 	"slices"
+	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -89,6 +90,8 @@ type Step struct {
 	// Began is the first time that it gave, and BeganLate means that lines without one came before.
 	Began     logline.Time
 	BeganLate bool
+	// Stated is how long its program said that it took, or zero.
+	Stated time.Duration
 	// Errors had not been retried away when the step ended; Retried had. Both are in order of last occurrence.
 	Errors, Retried []*Error
 	// Loops are the step's last few.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -111,6 +112,8 @@ func (g *ginkgo) readSuite(rec *logline.Record, s *spec) bool {
 		g.endSuite(rec)
 	case rec.Starts("Ran ") && has(rec.Msg, " Specs in "):
 		s.endBlock(rec.Seq)
+		_, took, _ := cut(rec.Msg, " Specs in ")
+		g.job.Step().Stated, _ = time.ParseDuration(string(firstField(took)) + "s")
 	case rec.Starts("Test Suite Passed"):
 		g.job.Conclude(report.Passed, rec)
 	case rec.Starts("Test Suite Failed"):

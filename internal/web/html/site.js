@@ -1,22 +1,25 @@
 
-// A link that was made for Deck names its line as Spyglass does.
-const deckLine = location.hash.match(/^#\d+:build-log\.txt%3A(\d+)$/)?.[1];
-if (deckLine) location.replace(`?line=${deckLine}#L${deckLine}`);
-
 document.addEventListener("DOMContentLoaded", () => {
+  // A link that was made for Deck names its line as Spyglass does.
+  const deckLine = location.hash.match(/^#\d+:build-log\.txt%3A(\d+)$/)?.[1];
+  const url = new URL(`?line=${deckLine}#L${deckLine}`, location);
+  if (deckLine && !showLine(url)) location.replace(url);
   awaitHistory(async () => (await fetch(`${location.pathname}?fragment`)).text());
 });
 
 // A link to a line loads the part of the log around it, which is needless when the line is already here.
-document.addEventListener("click", (event) => {
-  const href = event.target.closest(".report a[href]")?.getAttribute("href");
-  if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const url = new URL(href, location);
+function showLine(url) {
   const line = document.getElementById(url.hash.slice(1));
-  if (!line || url.pathname !== location.pathname || url.searchParams.has("file")) return;
-  event.preventDefault();
+  if (!line || url.pathname !== location.pathname || url.searchParams.has("file")) return false;
   line.closest("details")?.setAttribute("open", "");
   location.hash = url.hash;
   history.replaceState(null, "", url);
   line.scrollIntoView();
+  return true;
+}
+
+document.addEventListener("click", (event) => {
+  const href = event.target.closest(".report a[href]")?.getAttribute("href");
+  if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (showLine(new URL(href, location))) event.preventDefault();
 });

@@ -42,11 +42,13 @@ func TestRun(t *testing.T) {
 	}{
 		"no files": {Files{}, report.Run{Result: report.ResultUnknown}},
 		"presubmit": {
-			Files{ProwJob: []byte(`{"metadata":{"name":"u"},"spec":{"type":"presubmit","job":"j","context":"c\u001b[0m",
+			Files{ProwJob: []byte(`{"metadata":{"name":"u","annotations":{"testgrid-dashboards":"a, b,","testgrid-tab-name":"t"}},
+				"spec":{"decoration_config":{"timeout":"2h0m0s","grace_period":"15m0s"},"type":"presubmit","job":"j","context":"c\u001b[0m",
 				"refs":{"org":"o","repo":"r","base_ref":"main","base_sha":"` + base + `","pulls":[{"number":7,"sha":"` + head + `"}]}},
 				"status":{"state":"failure","description":"Job failed.","build_id":"1258197944759226371","startTime":"1970-01-01T00:00:50Z"}}`)},
 			report.Run{
 				Job: "j", BuildID: "1258197944759226371", UUID: "u", Type: "presubmit", Context: "c", Description: "Job failed.", Result: report.ResultFailure,
+				TimeoutSeconds: 8100, Dashboards: []string{"a", "b"}, Tab: "t",
 				Started: at(50), Org: "o", Repo: "r", BaseRef: "main", BaseSHA: base, Pulls: []report.Pull{{Number: 7, SHA: head}},
 			},
 		},
