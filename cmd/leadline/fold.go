@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -64,7 +65,7 @@ func fold(cmd *cobra.Command, shared *settings, ref string, split bool) error {
 }
 
 func explainMissingLog(ctx context.Context, input *fetch.Input) error {
-	if run, err := analyzer.ReadRun(ctx, input.FS); err == nil && run.Result == report.ResultRunning {
+	if run, err := analyzer.ReadRun(ctx, input.FS); err == nil && run.Result == report.ResultRunning && !run.Overdue(time.Now()) {
 		return fmt.Errorf("the run is still in progress, and Prow uploads %s when it ends; try again then", input.Log)
 	}
 	return fmt.Errorf("the run has no %s; `leadline analyze` reads what else it left", input.Log)

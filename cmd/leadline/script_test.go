@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -26,7 +27,8 @@ func TestScripts(t *testing.T) {
 	}
 	storage := gcstest.Start(t)
 	storage.PutFolder(t, "example-ci-logs", "", filepath.Join(samples, "bucket"))
-	storage.Put("example-ci-logs", "logs/running/1/started.json", `{"timestamp":1690000000}`)
+	storage.Put("example-ci-logs", "logs/running/1/started.json", `{"timestamp":`+strconv.FormatInt(time.Now().Unix(), 10)+`}`)
+	storage.Put("example-ci-logs", "logs/lost/1/started.json", `{"timestamp":1690000000}`)
 	storage.Put("example-ci-logs", "logs/containers/1/e2e-build-log.txt", "Error: api error WidgetLimitExceeded: No more.\n")
 	storage.Put("slow", "logs/job/1/build-log.txt", "a line\n")
 	storage.Use(byBucket(map[string]gcstest.Middleware{
