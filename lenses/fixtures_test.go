@@ -100,10 +100,11 @@ func withText(text string) *report.Report {
 	f := report.Failure{
 		Category: report.Workload, Confidence: report.Low, Signature: text, SignatureKey: text, Subject: text, Summary: text, Symptom: text, Step: text,
 		Evidence: []report.Evidence{{Artifact: text, Line: 2, Text: text}}, Remarks: []string{text}, Tests: []string{text},
-		Chain:    []report.Link{{Summary: text + " first", Evidence: e}, {Summary: text + " next", Evidence: e}},
-		Findings: []report.Finding{{Kind: text, Names: []string{text}, Reason: text, Since: report.Moment{Clock: text}}},
-		LookNext: []report.Pointer{{Artifact: text, Why: text}},
-		Rule:     &report.RuleMatch{ID: text, Title: text, Advice: text, Issue: text},
+		Chain:      []report.Link{{Summary: text + " first", Evidence: e}, {Summary: text + " next", Evidence: e}},
+		Findings:   []report.Finding{{Kind: text, Names: []string{text}, Reason: text, Since: report.Moment{Clock: text}}},
+		LookNext:   []report.Pointer{{Artifact: text, Why: text}},
+		Considered: []report.Considered{{Evidence: e, LostOn: text, Reason: text}},
+		Rule:       &report.RuleMatch{ID: text, Title: text, Advice: text, Issue: text},
 	}
 	loop := validationLoop()
 	loop.Name, loop.Phases[0].Summary = text, text

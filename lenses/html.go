@@ -91,6 +91,7 @@ type failureView struct {
 	Headline, Heading string
 	Links             []linkView
 	Quotes            []quote
+	Losers            []linkView
 	Pointers          []pointerView
 	Failed, Unnamed   int
 }
@@ -126,6 +127,9 @@ func (v reportView) failure(f report.Failure, headline string) failureView {
 	}
 	for _, e := range furtherEvidence(f) {
 		view.Quotes = append(view.Quotes, v.Quote(e))
+	}
+	for _, loser := range f.Considered {
+		view.Losers = append(view.Losers, linkView{"Lost on " + loser.LostOn + ": " + loser.Reason, v.Quote(loser.Evidence)})
 	}
 	for _, p := range pointers(f) {
 		view.Pointers = append(view.Pointers, pointerView{p, v.links.pointer(p)})

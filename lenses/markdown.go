@@ -1,6 +1,7 @@
 package lenses
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -151,11 +152,11 @@ func (m *markdown) explanation(f report.Failure) {
 	m.block(MarkdownText(strings.Join(f.Remarks, " ")))
 	m.rule(f.Rule)
 	for i, link := range f.Chain {
-		lead := "**Seen**"
+		lead, bare := "**Seen:** ", "**Seen** here"
 		if i > 0 {
-			lead = "**Because**"
+			lead, bare = "**Because** ", "**Because** of this"
 		}
-		m.cite(joined(" ", lead, MarkdownText(clause(f, link))), link.Evidence)
+		m.cite(cmp.Or(prefixed(lead, MarkdownText(clause(f, link))), bare), link.Evidence)
 	}
 	lead := "**" + evidenceHeading(f) + "**"
 	for _, e := range briefEvidence(f) {
@@ -164,6 +165,7 @@ func (m *markdown) explanation(f report.Failure) {
 	}
 	m.list("When it gave up", each(f.Findings, findingItem), findingsShown)
 	m.list("Look next", each(pointers(f), m.pointerItem), len(f.LookNext))
+	m.list("Also considered", each(f.Considered, m.loserItem), len(f.Considered))
 }
 
 func (m *markdown) rule(rule *report.RuleMatch) {
@@ -225,6 +227,14 @@ func stepItem(step report.Step) string {
 }
 
 func (m *markdown) noiseItem(kind report.Noise) string {
-	example := MarkdownCode(withoutMiddle(oneLine(kind.Example.Text), noiseWidth))
-	return MarkdownText(kind.Summary+times(kind.Count)) + ", as at " + MarkdownLink(MarkdownCode(place(kind.Example)), m.links(kind.Example)) + ": " + example
+	return MarkdownText(kind.Summary+times(kind.Count)) + ", as at " + m.aside(kind.Example)
+}
+
+func (m *markdown) loserItem(loser report.Considered) string {
+	return MarkdownText("Lost on "+loser.LostOn+": "+loser.Reason+".") + " " + m.aside(loser.Evidence)
+}
+
+// aside quotes, within a line, what is not the cause.
+func (m *markdown) aside(e report.Evidence) string {
+	return MarkdownLink(MarkdownCode(place(e)), m.links(e)) + ": " + MarkdownCode(withoutMiddle(oneLine(e.Text), noiseWidth))
 }

@@ -179,7 +179,8 @@ func timelineAndCopy(browser context.Context, t *testing.T) {
 
 func lensHeight(browser context.Context, t *testing.T) {
 	page := openTab(browser, t, deck(routes(newSource(""))), runPage)
-	page.until(`fits() && lens("h1") && (window.before = frame.offsetHeight)`)
+	page.until(`fits() && lens("h1 + .symptom")?.textContent === "validation gave up after 30 rounds" && (window.before = frame.offsetHeight)`)
+	page.shoot("lens")
 	page.do(enter(`lens(".lane summary")`))
 	page.until("fits() && frame.offsetHeight > before")
 	page.do(enter(`lens(".lane summary")`))

@@ -9,11 +9,13 @@ import (
 )
 
 const (
-	// windowBytes bounds a page's kept lines, and again its loops' raw lines. It is some
+	// windowBytes bounds a page's kept lines, and again its folded ones. It is some
 	// five thousand lines of each, which a browser still lays out in a moment.
 	windowBytes = 1 << 20
 	// lineOverhead stands for a line's markup, so that empty lines fill a window too.
 	lineOverhead = 64
+	// leastFolded is the fewest lines that take more room than their fold would.
+	leastFolded = 3
 	// maxJoined bounds a line of XML that is put together again to find a quote in it.
 	maxJoined = 16 << 20
 )
@@ -40,13 +42,13 @@ func (w *window) add(row logRow) {
 	}
 }
 
-// logRow is a line of the log or, with Folded, a loop and its transitions.
+// logRow is a line of the log or, with Folded, what stands for several.
 type logRow struct {
 	position
 	Pieces []piece
 	Quoted bool
-	Folded *foldedLoop
-	loop   *foldedLoop
+	Folded *foldedLines
+	fold   *foldedLines
 }
 
 func (r logRow) size() int {
@@ -60,9 +62,12 @@ func (r logRow) size() int {
 	return size
 }
 
-// foldedLoop is what a loop expands to: as many of its raw lines as fit the page.
-type foldedLoop struct {
-	Told           string
+// foldedLines is what a fold expands to: as many of its raw lines as fit the page.
+type foldedLines struct {
+	Told string
+	// Noun says what its lines are, and Errors are those that stay in sight.
+	Noun           string
+	Errors         []logRow
 	Lines          int
 	Raw            []logRow
 	Open           bool
@@ -87,9 +92,10 @@ type excerpt struct {
 	blamed, quotes []report.Evidence
 	links          lenses.Links
 
-	kept, raw window
-	loops     map[*report.Loop]*foldedLoop
-	at        position
+	kept, raw  window
+	folds      map[*report.Fold]*foldedLines
+	at         position
+	errorBytes int
 	// joined is the line under way of an XML file.
 	joined []byte
 }
@@ -102,7 +108,7 @@ func newExcerpt(r *report.Report, artifact string, asked position) *excerpt {
 	}
 	return &excerpt{
 		artifact: artifact, asked: asked, blamed: blamed, quotes: slices.Concat(blamed, quotesFrom(artifact, asideQuotes(r))),
-		links: ownLinks(r, runPath(r.Run.Location)), kept: window{centre: centre}, raw: window{centre: centre}, loops: map[*report.Loop]*foldedLoop{},
+		links: ownLinks(r, runPath(r.Run.Location)), kept: window{centre: centre}, raw: window{centre: centre}, folds: map[*report.Fold]*foldedLines{},
 	}
 }
 
@@ -115,11 +121,15 @@ func (e *excerpt) add(line report.LogLine) error {
 		e.at = position{Line: line.Line}
 	}
 	switch {
-	case line.Loop == nil:
+	case line.Fold == nil || line.Fold.Lines+line.Fold.Pieces < leastFolded:
 		e.kept.add(e.row(line.Text))
-	case !e.kept.full || e.loops[line.Loop] != nil:
+	case !e.kept.full || e.folds[line.Fold] != nil:
 		row := e.row(line.Text)
-		row.loop = e.loop(line)
+		row.fold = e.fold(line)
+		// A loop's transitions quote its errors already.
+		if line.Kept && line.Fold.Loop == nil && e.errorBytes < windowBytes/4 {
+			row.fold.Errors, e.errorBytes = append(row.fold.Errors, row), e.errorBytes+row.size()
+		}
 		e.raw.add(row)
 	}
 	return nil
@@ -130,7 +140,7 @@ func (e *excerpt) join(line report.LogLine) {
 	if line.Line != e.at.Line {
 		e.endJoined()
 		e.at = position{Line: line.Line}
-	} else if len(e.joined) < maxJoined {
+	} else if len(e.joined) < maxJoined && !line.Glued {
 		e.joined = append(e.joined, ' ')
 	}
 	if len(e.joined) < maxJoined {
@@ -156,19 +166,29 @@ func (e *excerpt) row(text string) logRow {
 	return logRow{position: e.at, Pieces: marked(text, quoted), Quoted: slices.ContainsFunc(e.blamed, here)}
 }
 
-// loop counts a line towards its loop, which its first line adds to the kept rows.
-func (e *excerpt) loop(line report.LogLine) *foldedLoop {
-	loop := e.loops[line.Loop]
-	if loop == nil {
-		loop = &foldedLoop{Told: lenses.Transitions(line.Loop)}
-		loop.opening = logRow{position: e.at, Folded: loop}
-		e.loops[line.Loop] = loop
-		e.kept.add(loop.opening)
+// fold counts a line towards its fold, which its first line adds to the kept rows.
+func (e *excerpt) fold(line report.LogLine) *foldedLines {
+	fold := e.folds[line.Fold]
+	if fold == nil {
+		fold = tell(line.Fold)
+		fold.opening = logRow{position: e.at, Folded: fold}
+		e.folds[line.Fold] = fold
+		e.kept.add(fold.opening)
 	}
-	loop.Lines++
-	loop.last = e.at
-	loop.Open = loop.Open || e.at == e.asked
-	return loop
+	fold.Lines++
+	fold.last = e.at
+	fold.Open = fold.Open || e.at == e.asked
+	return fold
+}
+
+func tell(fold *report.Fold) *foldedLines {
+	switch {
+	case fold.Loop != nil:
+		return &foldedLines{Told: lenses.Transitions(fold.Loop), Noun: "rounds"}
+	case fold.Times > 0:
+		return &foldedLines{Told: lenses.Count(fold.Times, "message") + " like this one", Noun: "lines"}
+	}
+	return &foldedLines{Told: fold.Summary, Noun: "lines"}
 }
 
 func (e *excerpt) link(at position) string {
@@ -185,28 +205,28 @@ func (e *excerpt) view() logView {
 		v.Later = e.link(v.Rows[len(v.Rows)-1].position)
 	}
 	for _, row := range e.raw.rows {
-		row.loop.Raw = append(row.loop.Raw, row)
+		row.fold.Raw = append(row.fold.Raw, row)
 	}
-	for _, loop := range e.loops {
-		e.linkRest(loop)
-		// Other output can come between a loop's start and the line asked for, more than a page of it.
-		if loop.Open && v.Rows[0].after(loop.opening.position) {
-			v.Rows = slices.Insert(v.Rows, 0, loop.opening)
+	for _, fold := range e.folds {
+		e.linkRest(fold)
+		// Other output can come between a fold's start and the line asked for, more than a page of it.
+		if fold.Open && v.Rows[0].after(fold.opening.position) {
+			v.Rows = slices.Insert(v.Rows, 0, fold.opening)
 		}
 	}
 	return v
 }
 
-// linkRest leads to the lines of a loop that this page lacks.
-func (e *excerpt) linkRest(loop *foldedLoop) {
-	if len(loop.Raw) == 0 {
-		loop.Later = e.link(loop.opening.position)
+// linkRest leads to the lines of a fold that this page lacks.
+func (e *excerpt) linkRest(fold *foldedLines) {
+	if len(fold.Raw) == 0 {
+		fold.Later = e.link(fold.opening.position)
 		return
 	}
-	if first := loop.Raw[0].position; first.after(loop.opening.position) {
-		loop.Earlier = e.link(first)
+	if first := fold.Raw[0].position; first.after(fold.opening.position) {
+		fold.Earlier = e.link(first)
 	}
-	if last := loop.Raw[len(loop.Raw)-1].position; loop.last.after(last) {
-		loop.Later = e.link(last)
+	if last := fold.Raw[len(fold.Raw)-1].position; fold.last.after(last) {
+		fold.Later = e.link(last)
 	}
 }

@@ -89,12 +89,12 @@ func TestWhatIsStoredShowsWithoutStorage(t *testing.T) {
 
 func TestAnyLineOfALongLogIsOnAPageOfBoundedSize(t *testing.T) {
 	source := newSource("")
-	loop := source.log[99].Loop
+	fold := source.log[99].Fold
 	source.log = nil
 	for line := 1; line <= 60_000; line++ {
 		next := report.LogLine{Line: line, Text: strings.Repeat("x", 200)}
 		if line >= 10_000 && line%2 == 0 {
-			next.Loop, next.Opens = loop, line == 10_000
+			next.Fold, next.OpensFold = fold, line == 10_000
 		}
 		source.log = append(source.log, next)
 	}
@@ -111,6 +111,14 @@ func TestAnyLineOfALongLogIsOnAPageOfBoundedSize(t *testing.T) {
 			t.Errorf("the page for line %d has %d bytes", line, size)
 		}
 	}
+}
+
+func TestAFoldKeepsItsErrorsInSight(t *testing.T) {
+	source, passed := newSource(""), &report.Fold{Summary: "a spec that passed", Lines: 9}
+	for i := range 10 {
+		source.log[i].Fold, source.log[i].Kept = passed, i == 4
+	}
+	wantAnswer(t, get(t, source, runPage), http.StatusOK, `<pre>a spec that passed</pre><div data-line="5">text of line 5</div>`, "All 10 lines")
 }
 
 func TestMarkupStaysTextOnEveryPage(t *testing.T) {

@@ -38,11 +38,11 @@ type oneRun struct {
 
 func newSource(suffix string) *oneRun {
 	s := &oneRun{suffix: suffix}
-	loop := &s.report().Loops[0]
+	fold := &report.Fold{Loop: &s.report().Loops[0], Lines: 61}
 	for line := 1; line <= 200; line++ {
 		s.log = append(s.log, report.LogLine{Line: line, Text: fmt.Sprintf("text of line %d%s", line, suffix)})
 		if line >= 100 && line <= 160 {
-			s.log[line-1].Loop, s.log[line-1].Opens = loop, line == 100
+			s.log[line-1].Fold, s.log[line-1].OpensFold = fold, line == 100
 		}
 	}
 	return s
@@ -57,7 +57,8 @@ func (s *oneRun) report() *report.Report {
 		Run:      report.Run{Job: "pull-kops-e2e" + s.suffix, BuildID: "2089999999998889984", Result: report.ResultFailure, Finished: monday, Location: location},
 		Category: report.ControlPlane, Summary: sentence + s.suffix,
 		Failures: []report.Failure{{
-			Category: report.ControlPlane, Confidence: report.Medium, Signature: "v1:abc", Tests: []string{"a test" + s.suffix},
+			Category: report.ControlPlane, Confidence: report.Medium, Symptom: "validation gave up after 30 rounds" + s.suffix,
+			Signature: "v1:abc", Tests: []string{"a test" + s.suffix},
 			Evidence: []report.Evidence{quote("build-log.txt", 152)},
 			Chain: []report.Link{
 				{Summary: "validation gave up", Evidence: quote("build-log.txt", 190)},
