@@ -116,3 +116,12 @@ func TestScaleFollowsTimeAndElseRounds(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatOnlyRepeatsIsNotCalledFailing(t *testing.T) {
+	r, loop := stuckCluster(), validationLoop()
+	loop.Repeats, loop.Conditions = true, []report.Condition{{Subject: "Dumping node", End: report.Open, Spans: []report.Span{failing(1, 9, "repeats"), unseen(10, 60)}}}
+	r.Loops = []report.Loop{loop}
+	page := render(t, "html", r, Options{})
+	wantInOrder(t, page, `<span class="sign repeats">repeats</span>`)
+	wantNone(t, page, "still failing", "out of sight")
+}

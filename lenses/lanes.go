@@ -20,12 +20,14 @@ const (
 	fateFollows
 	fateUnknown
 	fateRecovered
+	// fateRepeats is that of a line that only came again and again.
+	fateRepeats
 	fates
 )
 
 // Class is the fate's class in the style sheet, which gives it a pattern and a sign as well as a colour.
 func (f fate) Class() string {
-	return [...]string{"cause", "open", "follows", "unknown", "recovered"}[f]
+	return [...]string{"cause", "open", "follows", "unknown", "recovered", "repeats"}[f]
 }
 
 func (f fate) String() string {
@@ -37,7 +39,7 @@ func (f fate) String() string {
 
 // Meaning explains the fate in the legend.
 func (f fate) Meaning() string {
-	return [...]string{"the cause", "still failing at the end", "follows from the cause", "out of sight: not known", "recovered"}[f]
+	return [...]string{"the cause", "still failing at the end", "follows from the cause", "out of sight: not known", "recovered", "printed again and again"}[f]
 }
 
 func fateOf(role report.Role, end report.End) fate {

@@ -117,7 +117,12 @@ func newTimeline(loop *report.Loop, links Links) timeline {
 func (d drawing) lane(members []report.Condition) lane {
 	l := lane{Fate: fateOf(members[0].Role, members[0].End), Subject: members[0].Subject, Members: len(members), Rows: d.rows(members)}
 	l.Kind, l.Name = laneTitle(members)
-	for _, span := range thinned(laneSpans(members, true)) {
+	hidden := laneSpans(members, true)
+	// A line that repeats need not be a failure, and its absence hides nothing.
+	if d.loop.Repeats && members[0].Role == "" {
+		l.Fate, hidden = fateRepeats, nil
+	}
+	for _, span := range thinned(hidden) {
 		l.Hidden = append(l.Hidden, bar{extent: d.across.extent(span.First, span.Last), Tip: "From " + whenIn(d.loop, span.First) + ": " + spanReason(span)})
 	}
 	for _, span := range thinned(laneSpans(members, false)) {
