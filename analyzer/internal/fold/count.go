@@ -39,7 +39,7 @@ func (o occurrence) copyTo(buffer []byte) occurrence {
 var clockwork = regexp.MustCompile(`\b(?:[\d.]+(?:[nuµm]?s|m|h))+\b|[\d.]+ (?:millisecond|second|sec|minute|min|ms)s?\b|\d\d:\d\d:\d\d[\d.]*`)
 
 // separator finds a line that parts others, and so means something only where it stands.
-var separator = regexp.MustCompile(`[-=*#_~]{8}|^##\[`)
+var separator = regexp.MustCompile(`[-=*#_~]{8}|^##\[|^\S+:$`)
 
 // settle makes c count the run. The last occurrence stays too if more than the time had changed, as it may hold the result.
 func (r *run) settle(c *Cover) {

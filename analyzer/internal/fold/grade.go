@@ -10,13 +10,12 @@ import (
 // maxRemembered bounds the errors that a fold knows it has shown. Past it, an error is shown each time.
 const maxRemembered = 100_000
 
-// grade is how surely a line is an error.
+// grade is how surely a line is an error. The zero grade is for any other line.
 type grade uint8
 
 const (
-	harmless grade = iota
 	// mentioned is for words of trouble in a line that a reader knows as something else.
-	mentioned
+	mentioned grade = iota + 1
 	suspect
 	// declared is for a line that calls itself an error.
 	declared

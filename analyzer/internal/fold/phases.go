@@ -178,10 +178,12 @@ func (l *Loop) summariseChange(s stretch) string {
 		}
 	}
 	opening, verb := "changing: ", " cleared"
-	if l.Kind == Validation {
+	switch l.Kind {
+	case Validation:
 		opening, verb = "starting: ", " came up"
-	} else if l.Kind == Repeats {
+	case Repeats:
 		verb = " stopped"
+	default:
 	}
 	if len(cleared) == 0 {
 		return strings.TrimSuffix("changing: "+listSome(appeared), ": ")

@@ -87,6 +87,7 @@ func TestOnlyAWaitOrARetryIsALoop(t *testing.T) {
 		"words of waiting":      {at('I', "waiting for the disk", 0, 1, 9), true},
 		"the same, all at once": {at('I', "waiting for the disk", 0, 0, 0), false},
 		"an error, over time":   {at('E', "cannot mount the disk", 0, 2, 9), true},
+		"errors in a burst":     {at('E', "cannot mount the disk", 0, 1, 2), false},
 		"a steady pace":         {at('I', "disks attached: 0", 0, 5, 10, 15, 21), true},
 		"no pace":               {at('I', "disks attached: 0", 0, 1, 30, 31, 90), false},
 		"documents":             {between("---\napiVersion: v1\nkind: Disk\nretries: 3"), false},

@@ -38,7 +38,6 @@ func (m *member) occurs(at logline.Time) {
 
 // waits reports whether the message is a wait or a retry, which documents, separators and listings are not.
 func (m *member) waits() bool {
-	paced := m.shortestGap > 0
 	switch {
 	case m.count < MinRounds:
 		return false
@@ -46,10 +45,10 @@ func (m *member) waits() bool {
 		return true // it gives the state of something
 	case m.worded:
 		return !m.timed || m.longestGap > 0
-	case m.erring && paced:
-		return true
+	case m.erring && m.shortestGap > 1:
+		return true // a clock can tick between two lines that came together, but not twice
 	}
-	return paced && m.count >= steadyRounds && m.longestGap <= 2*m.shortestGap
+	return m.shortestGap > 0 && m.count >= steadyRounds && m.longestGap <= 2*m.shortestGap
 }
 
 // speaksOfWaiting passes over the key of a setting, as in "retries: 3".
@@ -63,7 +62,7 @@ func speaksOfWaiting(msg []byte) bool {
 			continue
 		}
 		switch strings.ToLower(string(msg[start:end])) {
-		case "wait", "waiting", "waited", "awaiting", "poll", "polling", "sleep", "sleeping", "still", "yet", "pending", "elapsed", "remaining",
+		case "wait", "waiting", "waited", "awaiting", "poll", "polling", "sleep", "sleeping", "still", "yet", "pending", "elapsed",
 			"retry", "retrying", "retries", "trying", "attempt", "attempting", "again", "backoff":
 			return true
 		}
