@@ -33,7 +33,7 @@ func Category(c *candidate.Candidate, symptom *candidate.Symptom) report.Categor
 	if c.Mark < candidate.Erred && symptom.Kind != candidate.Unfinished || c.Reading.Says == candidate.Cause {
 		topic = ""
 	}
-	if c.Speaker.Role == candidate.Tool && (topic == report.CloudAPI || topic == report.Teardown || topic == report.Permissions || c.Reading.Says != candidate.Reason) {
+	if c.Speaker.Role == candidate.Tool && (topic == report.CloudAPI || topic == report.Teardown || topic == report.Permissions || topic == report.Download || c.Reading.Says != candidate.Reason) {
 		return cmp.Or(topic, ofSpeaker(c))
 	}
 	return cmp.Or(ofSpeaker(c), symptom.Category, topic, ofLastWords(c))
@@ -55,8 +55,8 @@ func ofSpeaker(c *candidate.Candidate) report.Category {
 		return report.Configuration // it checks its settings as it starts, and outlasts all else
 	case role == candidate.NodeAgent && c.Subject.ControlPlane:
 		return report.ControlPlane
-	case (role == candidate.CloudDriver || role == candidate.Runner) && crashed(c):
-		return report.Workload
+	case crashed(c) && (role == candidate.CloudDriver || role == candidate.Runner || c.Speaker.Name == "" && strings.HasSuffix(c.Subject.Kind, "ControlPlane")):
+		return report.Workload // the controller crashed, and not what it controls
 	case role == candidate.Tool && (c.Reading.Says == candidate.Timeout || c.Reading.Says > candidate.Reason && c.Reading.Category == "" || c.Mark == candidate.Remark):
 		return report.Unknown // a wait or a crash is no verdict on its input
 	}

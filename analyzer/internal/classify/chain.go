@@ -16,7 +16,7 @@ func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|
 var (
 	// opener is what comes before an error without being part of it.
 	opener = regexp.MustCompile("^" + anyOf(
-		`\[[A-Za-z][\w/ :.-]*\]:? `, `\S+\.go:\d+(?::\d+)?:? `, `\(will retry\): `, `[*'>|:❌✗-]-? ?`, `(?:ERROR|INFO|WARN|V\d) `, `\{ ?`, `\.{3,}`,
+		`\[ERROR \b`, `\[[A-Za-z][\w/ :.-]*\]:? `, `\S+\.go:\d+(?::\d+)?:? `, `\(will retry\): `, `[*'>|:❌✗-]-? ?`, `(?:ERROR|INFO|WARN|V\d) `, `\{ ?`, `\.{3,}`,
 		`(?:- )?"?(?:(?:failure|error|Failure |Error )?[mM]essage|[rR]eason|note)"?: ['"]?`, // a status's key
 		`(?:Timed out|Failed) after [\d.]+s\. ?`, `Error Trace: .*? Error: `,                // Gomega and testify
 		`Warning \w+ [\d<]\S* (?:\(x[^)]*\) )?\S+?(?:, \S+)? `, `(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ `, // an event's columns
@@ -24,13 +24,13 @@ var (
 		`(?:[├└]─|Cluster/).*?\b(?:True|False|Unknown) (?:\S+ ){1,4}?(?:\d+[smhd])+(?: |$)`, // clusterctl's tree
 	) + "+")
 	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON. Each form has its own end.
-	errorField   = regexp.MustCompile(`(?:^|[ ,{])(?:"?(?:err|error|cause|Cause)(?:"?=|": ?)|"stderr": ?)["<]`)
+	errorField   = regexp.MustCompile(`(?:^|[ ,{])(?:"?(?:err|error|cause|Cause|panic)(?:"?=|": ?)|"stderr": ?)["<]`)
 	messageField = regexp.MustCompile(`\b(?:msg|message)(?:"?=|": ?)"|^"`)
 	pairEnd      = regexp.MustCompile(`" "?[\w./-]+"?=|"$`)
 	blockEnd     = regexp.MustCompile(` > \w+=| >$`)
 	memberEnd    = regexp.MustCompile(`", ?"[\w/ .-]+":|" ?\}$|"$`)
 	// A cloud's answer holds its words in a field of their own.
-	answerField = regexp.MustCompile(`"(?:message|errorMessage|faultstring)": ?"|\bMessage(?:=|: )"`)
+	answerField = regexp.MustCompile(`"(?:message|errorMessage|error_description|faultstring)": ?"|\bMessage(?:=|: )"`)
 	answerEnd   = regexp.MustCompile(`", ?"\w+":|" ?\}|"+ "?\w+"?=|",? ?$|", \w+:`)
 	answerStart = regexp.MustCompile(` -{8}|\{| (?:Status|Code)=|"errorCode"|"statusMessage"`)
 	// trailer is what follows an error.
@@ -110,7 +110,14 @@ func appendLinks(links []candidate.Span, text string, span candidate.Span) []can
 	for _, at := range append(joint.FindAllStringIndex(span.Of(text), mostLinks), []int{span.To - span.From, 0}) {
 		link := text[from:max(span.From+at[0], from)]
 		start := from + len(link) - len(strings.TrimLeft(link, ` [*`))
-		if trimmed := strings.TrimRight(text[start:from+len(link)], ` .,;'\`); strings.Trim(trimmed, `"[]{}()`) != "" {
+		trimmed := strings.TrimRight(text[start:from+len(link)], ` .,;\`)
+		if !strings.Contains(link, "[") {
+			trimmed = strings.TrimSuffix(trimmed, "]")
+		}
+		if !strings.Contains(trimmed, " '") {
+			trimmed = strings.TrimRight(trimmed, ` .,;'\`) // YAML's own quote
+		}
+		if strings.Trim(trimmed, `"[]{}()`) != "" {
 			links = append(links, candidate.Span{From: start, To: start + len(trimmed)})
 		}
 		from = span.From + at[1]

@@ -30,7 +30,7 @@ func (v *Vocabulary) Read(text string, speaker candidate.Speaker) candidate.Read
 var (
 	expectation = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got)\b[: ]`)
 	// Compilers and linters give a file, a line and a column; tests and logs give no column.
-	diagnostic = regexp.MustCompile(`^(?:vet: |Error: )?[\w./@-]+\.(?:go|c|h|proto|sh):\d+:\d+: `)
+	diagnostic = regexp.MustCompile(`^(?:vet: |Error: |ERROR: )?[\w./@-]+(?:\.(?:go|c|h|proto|sh|bazel|bzl)|/BUILD):\d+:\d+: `)
 	// The Kubernetes API's answer for an object that was never made.
 	missingObject = regexp.MustCompile(`^(?:[\w.-]+\.[a-z]+|[Ss]ecrets?|[Cc]onfig[mM]aps?|namespaces) "[^"]*" not found|\b(?:ConfigMap|Secret) \S+ .*not found`)
 	deleting      = regexp.MustCompile(`(?i)\b(?:failed to |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)`)
@@ -99,6 +99,9 @@ func (e *reading) bySign(loose bool) bool {
 		if m.sign == nil || m.sign.loose != loose || m.sign.when != nil && !slices.Contains(m.sign.when, e.mode(e.linkAt(m.from))) {
 			continue
 		}
+		if m.sign.category == report.Configuration && e.mode(e.Root) == unreachable && m.from < e.At {
+			continue // it could not even be checked
+		}
 		// What follows a cloud's frame is its own prose, in which only a machine's failures are another's.
 		quoted := best != nil && best.sign.category == report.CloudAPI &&
 			!slices.Contains([]report.Category{report.ImagePull, report.Permissions, report.CloudAPI}, m.sign.category)
@@ -136,8 +139,7 @@ func (e *reading) byCode() bool {
 func (e *reading) asCloud(link, at int) bool {
 	// A vague code such as OperationNotAllowed, or GCP's 403, leaves it to the text to say "quota".
 	mode := modeOfCode(e.Code)
-	if mode != denied && slices.ContainsFunc(e.found, func(m match) bool { return m.mode == exhausted && e.linkAt(m.from) >= link }) &&
-		!strings.Contains(strings.ToLower(e.text), "insufficient permission") {
+	if mode != denied && slices.ContainsFunc(e.found, func(m match) bool { return m.mode == exhausted && e.linkAt(m.from) >= link }) {
 		mode = exhausted
 	}
 	switch mode = cmp.Or(mode, e.mode(link)); {
@@ -145,7 +147,7 @@ func (e *reading) asCloud(link, at int) bool {
 		return e.set(report.CloudCapacity, cause, at)
 	case mode == denied:
 		return e.set(report.Permissions, cause, at)
-	case mode == conflict && deleting.MatchString(e.text):
+	case (mode == conflict || mode == missing) && deleting.MatchString(e.text):
 		return e.set(report.Teardown, cause, at)
 	}
 	return e.set(report.CloudAPI, cause, at)

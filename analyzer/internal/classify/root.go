@@ -37,7 +37,7 @@ var (
 	)
 	reasoned = regexp.MustCompile(`(?i) (?:because|due to|but|as it|since|is|are|has|was|does|not|no) `)
 	timeout  = whole(
-		`(?:context |rate: .*context )?deadline exceeded`, `timed out(?: waiting for the condition(?: on \S+|, .*)?| after \S+)?`, `wait time exceeded.*`,
+		`(?:context |rate: .*context )?deadline exceeded`, `timed out(?: waiting for the condition(?: on \S+|, .*)?| after \S+)?`, `wait time exceeded.*`, `initial timeout of .*`,
 		`(?:cluster )?did not validate within.*`, `.*would exceed context deadline`, `not making progress.*`,
 	)
 )
@@ -82,6 +82,8 @@ func parse(text string, sentence bool) candidate.Reading {
 func saysOf(link string) candidate.Says {
 	const longestShape = 400
 	switch {
+	case strings.HasPrefix(link, "Command '(") || strings.HasPrefix(link, "Command '["):
+		return candidate.Nothing // Python's word for an exit status, however long
 	case len(link) > longestShape:
 		return candidate.Reason
 	case timeout.MatchString(link):
@@ -104,7 +106,7 @@ func takeCode(r *candidate.Reading, text string) {
 			r.Root, r.Code, r.Says = i, code.Of(text), candidate.Reason
 			return
 		case code.To == 0 && i <= r.Root && (i == r.Root-1 || strings.Contains(text[link.To:], "request id: ")) &&
-			bareCode.MatchString(link.Of(text)) && !strings.HasSuffix(text[:link.From], "* "):
+			bareCode.MatchString(link.Of(text)) && !strings.HasSuffix(text[:link.From], "* ") && !strings.HasSuffix(text[:link.From], "[ERROR "):
 			r.Root, r.Code, r.Says = i, link.Of(text), candidate.Reason
 			return
 		}

@@ -30,6 +30,12 @@ type term struct {
 
 type phrases []string
 
+// falseFriends hold a phrase without meaning what it means alone.
+var falseFriends = phrases{
+	"unknown error", "code = unknown ", "expected <", "rate limiter", "(invalid argument)", ": invalid argument", "invalid memory", "you must manually",
+	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini",
+}
+
 // Known returns leadline's vocabulary.
 var Known = sync.OnceValue(func() *Vocabulary { return newVocabulary(allTerms()) })
 
@@ -39,7 +45,7 @@ func allTerms() (terms []term) {
 			terms = append(terms, meaning)
 		}
 	}
-	add(term{}, phrases{"unknown error", "code = unknown ", "expected <", "rate limiter", "(invalid argument)", ": invalid argument", "invalid memory", "you must manually"})
+	add(term{}, falseFriends)
 	for i := range signs {
 		add(term{sign: &signs[i]}, signs[i].phrases)
 	}

@@ -27,7 +27,7 @@ var waits = []Wait{
 		"machinedeployment", "machine deployment", "machinepool", "machine pool", "workload nodes", "machines to exist", "machines ready", "nodes are ready",
 		"number of replicas", "workersavailable", "on nodes/", "a node with spec.providerid",
 	}},
-	{report.Workload, candidate.AddonsRun, phrases{"deployment", "daemonset", "cert-manager to be available", "minimum availability"}},
+	{report.Workload, candidate.AddonsRun, phrases{"deployment", "daemonset", "cert-manager to be available", "minimum availability", "caches to sync"}},
 	{"", candidate.Infrastructure, phrases{"provisioned phase", "cluster…to provision", "cluster infrastructure"}},
 }
 

@@ -190,7 +190,7 @@ func shorten(text string, limit int) string {
 	return strings.TrimRight(head, " .,:;") + "…"
 }
 
-var stepFrame = regexp.MustCompile(`^(?:STEP: |INFO: |At \[By Step\] )| - \S+\.go:\d+.*| @ \d+/\d+/\d+.*| \(Step Runtime.*|^(?:---|===) .*`)
+var stepFrame = regexp.MustCompile(`^(?:STEP: |INFO: |At \[By Step\] )| - \S+\.go:\d+.*| @ \d+/\d+/\d+.*| \(Step Runtime.*|^(?:---|===) .*|^\S+/\w+\.|\((?:\{?0x|\.\.\.).*`)
 
 func doing(symptom *candidate.Symptom) string {
 	return stepFrame.ReplaceAllString(redact.Text(symptom.Doing.Text), "")

@@ -110,11 +110,11 @@ func oddQuotes(msg []byte) bool {
 	return (bytes.Count(msg, []byte(`"`))-bytes.Count(msg, []byte(`\"`)))%2 == 1
 }
 
-// isErrorTail knows the lines that the SDKs of AWS and Azure, and Go's runtime, put after an error without indenting them.
+// isErrorTail knows the lines that the SDKs of AWS, Azure and OpenStack, and Go's runtime, put after an error without indenting them.
 func isErrorTail(rec *logline.Record) bool {
 	switch rec.Msg[0] {
 	case '{', '}', '[', ']':
-		return len(rec.Msg) == 1
+		return len(rec.Msg) == 1 || bytes.Contains(rec.Msg, []byte(`": {"`)) && bytes.Contains(rec.Msg, []byte(`"message": "`))
 	case '-':
 		return len(rec.Msg) == 80 && rec.Starts("----")
 	}

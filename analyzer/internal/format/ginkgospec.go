@@ -100,6 +100,10 @@ func (s *spec) read(rec *logline.Record, inSuite bool) fold.Use {
 		s.readMessage(rec)
 		return fold.Spent
 	case inLooseMessage:
+		if rec.Starts("Full Stack Trace") {
+			s.readMessage(rec)
+			return fold.Spent
+		}
 		if s.message.continues(rec) {
 			s.message.add(rec, s.job.Artifact)
 			return fold.Unread
@@ -234,10 +238,9 @@ func (s *spec) readAfterMessage(rec *logline.Record) {
 	if s.ending == fold.Panicked && !s.message.complete && !rec.Starts("Full Stack Trace") {
 		s.message.add(rec, s.job.Artifact)
 	}
-	if s.message.complete = true; s.ending == fold.Panicked {
-		s.message.stack.Read(rec.Msg)
-	}
-	if !s.headed {
+	s.message.complete = true
+	s.message.readTrace(rec, s.job.Artifact)
+	if !s.headed && (s.message.stack.Frame.Function == "" || s.message.stack.Done()) {
 		s.part = inTimeline // with -vv, or in a paste
 	}
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,6 +32,14 @@ type message struct {
 	// place is where in the source the test failed.
 	place string
 	stack logline.Stack
+	// caller is the line of the trace that names the function which failed.
+	caller logline.Line
+}
+
+func (m *message) readTrace(rec *logline.Record, artifact string) {
+	if m.stack.Read(rec.Msg); m.caller.Text == "" && m.stack.Frame.Function != "" {
+		m.caller = rec.Keep(artifact)
+	}
 }
 
 func opensGomega(rec *logline.Record) bool {
@@ -114,7 +123,10 @@ var (
 
 // explain fills in what the message says. It works on the joined text, so it does not matter where the lines broke.
 func (m *message) explain(test *fold.Test, b *fold.Builder) {
-	test.Place = m.place
+	test.Place = cmp.Or(m.place, m.stack.Frame.Place)
+	if strings.HasPrefix(m.stack.Frame.Function, "Wait") {
+		test.Doing = cmp.Or(test.Doing, m.caller)
+	}
 	text := logline.Join(m.lines...)
 	text = text.Without(0, len(preamble.FindString(text.Text)))
 	if at := truncation.FindStringIndex(text.Text); at != nil {
@@ -127,7 +139,9 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 	if test.Wait = waitLoop(test, b); test.Wait != nil && m.dumpLast > 0 {
 		b.FoldEarlier(m.dumpFirst, m.dumpLast, test.Wait)
 	}
-	test.Erred, test.Stack = errorFrame.MatchString(text.Text), m.stack
+	if test.Erred = errorFrame.MatchString(text.Text); test.Ending == fold.Panicked || test.Ending == fold.Raced {
+		test.Stack = m.stack
+	}
 	text = withoutFraming(withoutErrorStructs(text))
 	test.Message = text.Without(min(len(text.Text), maxClaim), len(text.Text))
 	test.Claim = len(test.Message.Text)

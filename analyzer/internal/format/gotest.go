@@ -176,6 +176,9 @@ func (g *goTest) readOutput(rec *logline.Record) {
 
 // finish records the package's failed tests. A test whose subtest failed adds nothing.
 func (g *goTest) finish() {
+	if g.timedOut && g.crash != nil && g.current == nil {
+		g.current = g.named(nil) // old versions do not say which test was running
+	}
 	crashed := g.crashed()
 	for _, run := range g.running {
 		if !run.failed && run != crashed || slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name }) {

@@ -56,6 +56,11 @@ func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 			return fold.Spent
 		}
 		return e.describedEvent(rec)
+	case '{':
+		if last := len(e.warnings) - 1; last >= 0 && rec.Seq == e.warnings[last].seq+1 {
+			e.warnings[last].state.Lines = append(e.warnings[last].state.Lines, rec.Keep(e.job.Artifact)) // the body of a cloud's answer
+			return fold.Spent
+		}
 	case 'R':
 		return e.containerReason(rec)
 	case '$', '+', 'k':

@@ -94,7 +94,10 @@ func (s *status) conditionField(rec *logline.Record, key, value string) fold.Use
 		set(&s.condition.Reason)
 		s.reason = []logline.Line{rec.Keep(s.job.Artifact)}
 	case "message":
-		set(&s.condition.Message.Value)
+		if s.message != nil { // which may be empty
+			s.finish()
+		}
+		s.condition.Message.Value = value
 		s.message, s.inMessage = []logline.Line{rec.Keep(s.job.Artifact)}, true
 	default:
 		return fold.Unread

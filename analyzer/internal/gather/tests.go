@@ -68,6 +68,7 @@ func testMessage(s *search) []candidate.Candidate {
 var (
 	waitOpening = regexp.MustCompile(`^(?:Timed out|Failed) after [\d.]+s\.|^in \[.*`)
 	timedOut    = regexp.MustCompile(`(?i)timed out|deadline exceeded`)
+	readiness   = regexp.MustCompile(`(?i)availab|ready|running|roll|wait|replica|not found|failed`)
 	deletion    = regexp.MustCompile(`(?i)delet|tear(?:ing)? ?down|clean(?:ing)? ?up|leak|destroy`)
 )
 
@@ -92,6 +93,9 @@ func (s *search) waitOf(message candidate.Candidate, described bool) []candidate
 		strings.Contains(test.Place, "cluster-api") || strings.Contains(test.Place, "/framework/"))
 	wait, known := s.in.Vocabulary.Wait(c.Text.Text[:test.Claim])
 	words := c.Text.Text[:test.Claim]
+	if wait.Category == report.Workload && !readiness.MatchString(words) {
+		return found // a workload may be asked for much else than to come up
+	}
 	if !known && ofCluster {
 		if wait, known = s.in.Vocabulary.Wait(test.Doing.Text); known && c.Reading.Says < candidate.Stuck {
 			found = append(found, s.hear(logline.Join(test.Doing), candidate.Subject{}, c.Speaker))
