@@ -38,7 +38,7 @@ var (
 		`,? [sS]tatus [cC]ode: \d+[,;] [rR]equest`, `[,.]? (?:Request|Trace|Correlation) ID:`, ` -{8}`, ` (?:More )?[dD]etails:`, `\. Encoded authorization`,
 		` preemption: `, `\. (?:Please (?:visit|see|refer|check|try|retry|contact|wait)|For more|Additional|You can|Learn more|Read more|See |To )`, ` Usage: `, ` \[signal `, ` goroutine \d`, ` \[recovered`,
 		`: [A-Z]{2,}(?: [A-Z]{2,}){3}`, `:? <(?:html|!DOCTYPE)`, // a table, or a proxy's page
-		` on \S+\.tf line `, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
+		` on \S+\.tf line `, ` \{ RespMetadata`, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
 	))
 )
 

@@ -22,6 +22,7 @@ var noises = []struct {
 		"log.setlogger(...) was never called", "[warning] unable to load image", "but this clusterclass does not exist",
 		"not found, installing", "has been deprecated, ", "ignoring daemonset-managed", "sudo: unable to resolve host", "unable to find image…locally",
 	}},
+	{"kubeadm's warnings", phrases{"[warning …]: ", "[init] warning: ", "[preflight] warning: ", "[kubeadm] warning: "}},
 	{"Docker shutting down", phrases{"refused to die"}},
 	{"connection probes", phrases{"tls handshake error…: eof", "tls handshake error…connection reset"}},
 }

@@ -33,7 +33,9 @@ var (
 	diagnostic = regexp.MustCompile(`^(?:vet: |Error: |ERROR: )?[\w./@-]+(?:\.(?:go|c|h|proto|sh|bazel|bzl)|/BUILD):\d+:\d+: `)
 	// The Kubernetes API's answer for an object that was never made.
 	missingObject = regexp.MustCompile(`^(?:[\w.-]+\.[a-z]+|[Ss]ecrets?|[Cc]onfig[mM]aps?|namespaces) "[^"]*" not found|\b(?:ConfigMap|Secret) \S+ .*not found`)
-	deleting      = regexp.MustCompile(`(?i)\b(?:failed to |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)`)
+	// A program that speaks of its own flags finds fault with how it was called.
+	advice   = regexp.MustCompile(`(?i)\b(?:use|in|with|specify|set|pass|the|try) ['"]?--[a-z]`)
+	deleting = regexp.MustCompile(`(?i)\b(?:failed to |failure while |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)`)
 )
 
 type reading struct {
@@ -169,6 +171,9 @@ func (e *reading) byMode() bool {
 		link--
 	}
 	mode, role := e.mode(link), e.speaker.Role
+	if mode == noMode && e.Says != candidate.Attempt && advice.MatchString(e.Links[e.Root].Of(e.text)) {
+		mode = rejected
+	}
 	switch {
 	case e.Says == candidate.Nothing, e.Says == candidate.Timeout, mode == noMode:
 		return false

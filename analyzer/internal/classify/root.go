@@ -25,7 +25,7 @@ var (
 	messenger = whole(
 		`.*\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?\d+\]?`, `.*\bexit(?:ed with(?: \S+){1,3}| code)`, `.*did not complete successfully`, `.*\] Error \d+`, `\*\*\* \[.*`, `make(?:\[\d+\])?`, `makefile:\d+`, `recipe for target.*`,
 		`fail(?:ed)?(?: \S+){0,2}(?: \[\w+ failed\])?`, `(?:test suite|command|some steps|one or more \w+) (?:failed|exited).*`, `fail! -.*`, `traceback \(most recent call last\)`,
-		`(?:subprocess\.|raise )calledprocesserror.*`, `.*returned non-zero exit status.*`, `.*failed with result '.*`, `main process exited.*`, `(?:\+\+\+|!!!) .*`,
+		`(?:subprocess\.|raise )calledprocesserror.*`, `.*non-zero exit status.*`, `.*failed with result '.*`, `main process exited.*`, `(?:\+\+\+|!!!) .*`,
 		`step \S+ failed after .*`, `error executing test process`, `wrapped process failed`, `failed to execute wrapped command`, `(?:\d+ [a-z ]+, )*[1-9]\d* (?:\w+ )?fail(?:ed|ures?)?, .*`, `there were (?:additional )?failures detected.*`,
 		`cluster not yet healthy`, `no progress made.*`, `action failed after \d+ attempts`, `client rate limiter wait returned an error`, `context canceled`, `leader ?election lost`,
 		`\+ EXIT_VALUE=\d+`, `something went wrong`, `encountered \d+ errors`, `error during [./]\S+.*`, `.* failed with error`,

@@ -33,7 +33,7 @@ type phrases []string
 // falseFriends hold a phrase without meaning what it means alone.
 var falseFriends = phrases{
 	"unknown error", "code = unknown ", "expected <", "rate limiter", "(invalid argument)", ": invalid argument", "invalid memory", "you must manually",
-	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini",
+	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "(gcloud.builds.submit) build ",
 }
 
 // Known returns leadline's vocabulary.

@@ -191,7 +191,7 @@ func (s *spec) readBody(rec *logline.Record, inSuite bool) fold.Use {
 	case s.part == beforeMessage:
 	case rec.Msg[0] == '[':
 		ending, _, stated := cutState(rec.Msg)
-		if !stated || s.headed || s.message.complete && inSuite {
+		if bySystemd := !inSuite && has(rec.Msg, "Failed to start "); !stated || bySystemd || s.headed || s.message.complete && inSuite {
 			return fold.Unread
 		}
 		if s.message.complete {

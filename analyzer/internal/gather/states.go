@@ -95,7 +95,9 @@ func (s *search) hearStatus(text logline.Passage, subject candidate.Subject, rea
 	case severe && (strings.HasSuffix(text.Text, reason) || mereWait.MatchString(text.Text)):
 		c.Reading.Says = candidate.Stuck // it says that something failed, and not why
 	case mereWait.MatchString(text.Text) && c.Reading.Says != candidate.Silence, mereWait.MatchString(reason):
-		c.Reading.Says = candidate.Timeout
+		if c.Reading.Says = candidate.Timeout; c.Reading.Category == report.Configuration {
+			c.Reading.Category = "" // what a wait requires is no verdict on a spec
+		}
 	case severe && c.Reading.Says < candidate.Stuck:
 		c.Mark, c.Reading.Says, c.State = candidate.Fatal, candidate.Reason, ""
 		if subject.Kind == "Cluster" && c.Reading.Category == "" {

@@ -107,6 +107,9 @@ func (s *search) ownErrors(step *fold.Step) []candidate.Candidate {
 		if e.Seq == step.LastSeq && c.Reading.Says == candidate.Reason && strings.Count(c.Text.Text, `"`)%2 == 1 {
 			c.Reading.Says = candidate.Attempt // it was cut off before its reason
 		}
+		if !s.whole && c.Mark != candidate.Fatal && echo.MatchString(c.Text.Text) {
+			c.Reading.Says = min(c.Reading.Says, candidate.Attempt)
+		}
 		if s.isTalk(e, c) {
 			c.Tie = candidate.Untied
 		}
