@@ -267,3 +267,13 @@ func TestErrorLinesMatchAcrossRuns(t *testing.T) {
 		t.Errorf("%+v and %+v have different keys", a[0], b[0])
 	}
 }
+
+func TestJobThatIsStoppedBeforeAStepPrintsAnythingTimedOut(t *testing.T) {
+	log := runtest.Lines("+ kops update cluster", "Error: the ledger is odd", "+ true", "Running Suite: e2e", "SUCCESS! -- 1 Passed | 0 Failed", "Test Suite Passed",
+		`{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}`)
+	for _, text := range []string{log, log[strings.Index(log, `{"component"`):] + "Error: interrupted\n"} {
+		if rep := runtest.AnalyzeLog(t, text); rep.Category != report.Timeout {
+			t.Errorf("got %s: %s", rep.Category, rep.Summary)
+		}
+	}
+}

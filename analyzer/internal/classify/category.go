@@ -19,6 +19,8 @@ func Category(c *candidate.Candidate, symptom *candidate.Symptom) report.Categor
 		return cmp.Or(symptom.Category, report.Unknown)
 	case words == report.Workload && c.Subject.IsWorkload():
 		return categoryOf(c.Subject.Speaker().Role)
+	case words == report.NodeJoin && c.Subject.ControlPlane:
+		return report.ControlPlane
 	case words == report.CIInfrastructure && onCluster(c):
 		return ofSpeaker(c)
 	case words != "":

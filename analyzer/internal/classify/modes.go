@@ -30,33 +30,33 @@ var modes = []struct {
 	phrases phrases
 }{
 	{exhausted, phrases{
-		"quota", "rate limit ", "rate exceeded", "too many requests", "throttl", "limit exceeded", "limit reached", "exceed…limit",
+		"quota", "rate limit ", "rate exceeded", "too many requests", "throttl", "limit reached", "exceed…limit",
 		"maximum number of", "insufficient", "sufficient capacity", "no…capacity available", "not have enough resources", "not enough", "exhausted", "no valid host",
 		"no more…available", "out of capacity", "cannot reserve", "limit_exceeded", "resource_unavailable", "error 429",
 	}},
 	{denied, phrases{
-		"not authorized", "no…authorized", "unauthorized", "unauthenticated", "access denied", "access is denied", "permission…denied", "does not have…permission",
-		"does not have…access", "insufficient permission", "required '…' permission", "forbidden", "authentication failed", "authentication required", "requires authentication", "unable to authenticate", "credentials", "could not read username",
-		"token…expired", "security token", "privilege", "disallowed by", "policy does", "error 403", "code: 403", "got 401", "got 403",
+		"not authorized", "unauthorized", "unauthenticated", "access denied", "access is denied", "permission…denied", "does not have…permission",
+		"does not have…access", "required '…' permission", "forbidden", "authentication failed", "authentication required", "unable to authenticate", "credentials", "could not read username",
+		"token…expired", "security token", "privilege", "disallowed by", "policy does", "error 403", "got 401", "got 403",
 	}},
 	{unreachable, phrases{
 		"connection refused", "was refused", "no such host", "could not resolve", "does not resolve", "name resolution", "server misbehaving", "tls handshake timeout",
-		"i/o timeout", "no route to host", "network is unreachable", "connection reset", "connection timed out", "operation timed out", "connection lost",
+		"i/o timeout", "no route to host", "network is unreachable", "connection reset", "connection timed out", "connection lost",
 		"client.timeout exceeded", "broken pipe", "unexpected eof", ": eof", "x509: ", "unknown authority", "tls: ", "no endpoints available", "code = unavailable",
 		"connect: permission denied", "get \"http…context deadline exceeded", "post \"http…context deadline exceeded",
 	}},
 	{faulty, phrases{"internal server error", "bad gateway", "service unavailable", "gateway time", "returned 50", "got 50"}},
-	{conflict, phrases{"already exist", "in use", "being used", "has dependen", "has been modified"}},
+	{conflict, phrases{"already exist", "in use", "being used", "has dependen"}},
 	{missing, phrases{
 		"not found", "does not exist", "do not exist", "doesn't exist", "no such file", "could not find", "couldn't find", "cannot find", "unable to find",
-		"failed to find", "found no ", "no…found", "is missing", "missing", " 404", "not present",
+		"failed to find", "found no ", "no …found", "missing", " 404", "not present",
 	}},
 	{invalid, phrases{"invalid", "not supported"}},
 	{rejected, phrases{
 		"unsupported", "does not support", "unknown ", "unrecognized", "not recognized", "not valid", "not a valid", "incompatible",
 		"not compatible", "cannot be ", "immutable", "must ", "required", "requires ", "not allowed", "no longer", "deprecated", "malformed", "to parse",
-		"error parsing", "cannot parse", "to decode", "not set", "not specified", "not defined", "not configured", "not enabled", "not implemented", "please specify",
-		"please set", "overlap", "too long", "mismatch", "does not match", "doesn't match", "expect ", "expected…got", "expected…but", "should be", "can only", "only support", "can not ", "accepts at", "please use", "multiple", "duplicate", "mutually exclusive", "misconfigur", "is different from", "conflicts with",
+		"error parsing", "cannot parse", "to decode", "not set", "not specified", "not configured", "not enabled", "not implemented", "please specify",
+		"please set", "overlap", "too long", "mismatch", "does not match", "doesn't match", "expect ", "expected…got", "expected…but", "should be", "can only", "only support", "can not ", "please use", "multiple", "duplicate", "mutually exclusive", "misconfigur", "is different from", "conflicts with",
 	}},
 	{expired, phrases{"deadline exceeded", "timed out", "timeout", "did not complete in", "in time"}},
 	{unready, phrases{"not ready", "notready", "not healthy", "unhealthy", "not available", "waiting for", "isn't running", "not running"}},

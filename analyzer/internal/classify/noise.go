@@ -11,7 +11,7 @@ var noises = []struct {
 	phrases phrases
 }{
 	{LogCollection, phrases{
-		"failed to get…logs for", "error starting logs stream", "streaming logs for pod", "periodic dumpspecresources", "error dumping ", "could not dump node",
+		"failed to get…logs for", "error starting logs stream", "streaming logs for pod", "error dumping ", "could not dump node",
 		"dumping cluster logs at the start", "error listing nodes in cluster", "scp: ", "gcloud.compute.scp", "failed to collect", "cat: /proc/",
 		"dumping node not registered",
 	}},
@@ -22,7 +22,7 @@ var noises = []struct {
 		"log.setlogger(...) was never called", "[warning] unable to load image", "but this clusterclass does not exist",
 		"not found, installing", "has been deprecated, ", "ignoring daemonset-managed", "sudo: unable to resolve host", "unable to find image…locally",
 	}},
-	{"kubeadm's warnings", phrases{"[warning …]: ", "[init] warning: ", "[preflight] warning: ", "[kubeadm] warning: "}},
+	{"kubeadm's warnings", phrases{"[warning …]: ", "[init] warning: ", "[preflight] warning: "}},
 	{"Docker shutting down", phrases{"refused to die"}},
 	{"connection probes", phrases{"tls handshake error…: eof", "tls handshake error…connection reset"}},
 }

@@ -171,7 +171,7 @@ func (e *reading) byMode() bool {
 		link--
 	}
 	mode, role := e.mode(link), e.speaker.Role
-	if mode == noMode && e.Says != candidate.Attempt && advice.MatchString(e.Links[e.Root].Of(e.text)) {
+	if mode == noMode && advice.MatchString(e.Links[e.Root].Of(e.text)) {
 		mode = rejected
 	}
 	switch {

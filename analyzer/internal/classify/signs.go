@@ -41,9 +41,9 @@ var signs = []sign{
 	{category: report.CloudAPI, says: cause, when: noAnswer, loose: true, phrases: phrases{"https://…amazonaws.com/", "https://compute.googleapis.com", "169.254.169.254"}},
 	// Credentials that could not be found or exchanged, and the Kubernetes API's refusals.
 	{category: report.Permissions, says: cause, phrases: phrases{
-		"nocredentialproviders", "no valid providers in chain", "failed to refresh cached credentials", "unable to locate credentials",
+		"nocredentialproviders", "failed to refresh cached credentials", "unable to locate credentials",
 		"could not find default credentials", "oauth2: cannot fetch token", "aadsts", "defaultazurecredential", "managedidentitycredential", "az login", "do not currently have an active account", "auth login",
-		"incorrect user name or password", "forbidden: user", "user \"…\" cannot ", "attempting to grant rbac", "you must be logged in", "to provide credentials",
+		"incorrect user name or password", "user \"…\" cannot ", "attempting to grant rbac", "you must be logged in", "to provide credentials",
 		"not authorized to perform", "unable to authenticate the request", "permission denied (publickey",
 	}},
 	{category: report.Permissions, says: cause, loose: true, phrases: phrases{": unauthorized", "(forbidden)", "access denied", "does not have…access", "does not have…permission"}},
@@ -56,11 +56,11 @@ var signs = []sign{
 		"duplicate value: ", "required value", "unsupported value: ", "invalid value: ", "spec.…: forbidden: ", "\" is invalid: ", "error validating data",
 		"yaml: line", "error converting yaml", "no matches for kind", "no kind \"…is registered", "invalid configuration", "failed to load kubelet config", "field is immutable",
 	}},
-	{category: report.Configuration, says: cause, loose: true, phrases: phrases{"cannot unmarshal", "with the --…flag", ".tf line ", "template does not exist", "templates do not exist"}},
+	{category: report.Configuration, says: cause, loose: true, phrases: phrases{"cannot unmarshal", "with the --…flag", "template does not exist", "templates do not exist", ".tf line "}},
 	// The machine that runs the job, and the services that it leases from.
 	{category: report.CIInfrastructure, says: cause, phrases: phrases{
-		"no space left on device", "too many open files", "cannot allocate memory", "resource temporarily unavailable", "from boskos", "boskos…resource",
-		"failed to acquire…lease for", "external ip cannot be retrieved", "cannot connect to the docker daemon", "command not found",
+		"no space left on device", "too many open files", "cannot allocate memory", "resource temporarily unavailable",
+		"failed to acquire…lease for", "external ip cannot be retrieved", "cannot connect to the docker daemon", "docker.sock: connect", "command not found",
 		"executable file not found in", "fork/exec …no such file", "could not start the process", "could not find a log line that matches",
 		"pod got deleted unexpectedly", "pod pending timeout", "pod scheduling timeout", "node was low on resource",
 	}},
@@ -80,7 +80,7 @@ var signs = []sign{
 	{category: report.Download, says: cause, phrases: phrases{
 		"rate limit for github api", "api rate limit exceeded", "github release", "github repository client", "all downloads failed", "failed to download http", "cannot determine hash for",
 		"hash did not match", "checksum mismatch", "sha…does not match", "failed to fetch http", "not a valid chart repository", "unable to locate package", "no match for argument", "unable to find a match", "no installation candidate",
-		"could not resolve host", "fatal: unable to access", "curl: (22)", "unknown revision", "/@v/", "no matching distribution found", "version that satisfies the requirement", "not in gzip format",
+		"could not resolve host", "fatal: unable to access", "unknown revision", "/@v/", "no matching distribution found", "version that satisfies the requirement", "not in gzip format",
 		"no urls matched", "does not have a release file",
 	}},
 	{category: report.Download, says: cause, when: notProvided, loose: true, phrases: phrases{"download", "http fetch", "fetch…url", "from provider's repository", "error installing package", "error adding asset"}},
@@ -89,7 +89,7 @@ var signs = []sign{
 	// git, make, compilers, linters and verify scripts.
 	{category: report.Build, says: cause, phrases: phrases{
 		"automatic merge failed", "conflict (", "no rule to make target", ": undefined: ", "missing go.sum entry", "updates to go.mod needed", "requires go >=",
-		"inconsistent vendoring", "but go …would select", "no required module provides", "cannot find package", "out of date", "please run…hack/", "couldn't find remote ref", "changelog",
+		"inconsistent vendoring", "no required module provides", "cannot find package", "out of date", "please run…hack/", "couldn't find remote ref",
 	}},
 	{category: report.Build, says: candidate.Attempt, loose: true, phrases: phrases{"[build failed]", "failed to compile", "did not complete successfully"}},
 	{category: report.TestFailure, says: cause, phrases: phrases{"measurement call…error", "found unexpected goroutines", "race detected", "warning: data race"}},
@@ -110,7 +110,7 @@ var signs = []sign{
 	{says: silence, when: noAnswer, phrases: phrases{":10248", ":10250", ":10255"}},
 	{category: report.NodeJoin, says: silence, when: noAnswer, phrases: phrases{":3988/bootstrap"}},
 	{category: report.APIServer, says: silence, when: noAnswer, phrases: phrases{
-		"/api/v1/", "/apis/", "/api?", "/apis?", "/version", "/openapi/", ":6443", "to the server", "server api group", "management cluster", "kubernetes cluster api",
+		"/api/v1/", "/apis/", "/api?", "/version", "/openapi/", ":6443", "to the server", "server api group", "management cluster", "kubernetes cluster api",
 	}},
 	{category: report.APIServer, says: silence, when: noAnswer, loose: true, phrases: phrases{"/healthz", "api server", "apiserver", "https://api.", "error listing nodes"}},
 	{category: report.APIServer, says: silence, loose: true, phrases: phrases{

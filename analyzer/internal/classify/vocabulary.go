@@ -32,8 +32,8 @@ type phrases []string
 
 // falseFriends hold a phrase without meaning what it means alone.
 var falseFriends = phrases{
-	"unknown error", "code = unknown ", "expected <", "rate limiter", "(invalid argument)", ": invalid argument", "invalid memory", "you must manually",
-	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "(gcloud.builds.submit) build ",
+	"unknown error", "(invalid argument)", ": invalid argument", "you must manually",
+	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "(gcloud.builds.", "connect: permission denied",
 }
 
 // Known returns leadline's vocabulary.
@@ -109,7 +109,7 @@ func (v *Vocabulary) find(text string) (found []match) {
 	slices.SortStableFunc(found, func(a, b match) int { return a.from - b.from })
 	covers := slices.DeleteFunc(slices.Clone(found), func(m match) bool { return m.term != term{phrase: m.phrase} })
 	return slices.DeleteFunc(found, func(m match) bool {
-		return slices.ContainsFunc(covers, func(cover match) bool { return cover.from <= m.from && m.to <= cover.to })
+		return slices.ContainsFunc(covers, func(cover match) bool { return cover.from <= m.from && m.to <= cover.to && m.phrase != cover.phrase })
 	})
 }
 

@@ -21,7 +21,7 @@ var waits = []Wait{
 	{report.Teardown, candidate.AddonsStart, phrases{"cluster deletion", "to be deleted", "step: deleting"}},
 	{report.APIServer, candidate.ControlPlaneReady, phrases{"api server was not reachable"}},
 	{report.ControlPlane, candidate.ControlPlaneReady, phrases{
-		"control plane", "control-plane machines", "controlplane", "control_plane", "wait-control-plane", "* etcd", "podhealthy",
+		"control plane", "control-plane machines", "controlplane", "control_plane", "wait-control-plane", "* etcd", "* apiserverpod",
 	}},
 	{report.NodeJoin, candidate.WorkersReady, phrases{
 		"machinedeployment", "machine deployment", "machinepool", "machine pool", "workload nodes", "machines to exist", "machines ready", "nodes are ready",

@@ -106,6 +106,9 @@ func fit(prefix string, c *candidate.Candidate) string {
 	}
 	links := make([]string, len(spans))
 	for i, link := range spans {
+		if strings.HasSuffix(c.Text.Text[:link.From], "RequestID: ") && i < reading.Root {
+			continue
+		}
 		if text := link.Of(c.Text.Text); i == reading.Root || !classify.IsPlumbing(text) || i > reading.Root && strings.HasPrefix(text, "exit ") {
 			links[i] = tidy(text)
 		}

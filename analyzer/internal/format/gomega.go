@@ -124,8 +124,8 @@ var (
 // explain fills in what the message says. It works on the joined text, so it does not matter where the lines broke.
 func (m *message) explain(test *fold.Test, b *fold.Builder) {
 	test.Place = cmp.Or(m.place, m.stack.Frame.Place)
-	if strings.HasPrefix(m.stack.Frame.Function, "Wait") {
-		test.Doing = cmp.Or(test.Doing, m.caller)
+	if strings.HasPrefix(m.stack.Frame.Function, "Wait") && test.Doing.Text == "" {
+		test.Doing = m.caller
 	}
 	text := logline.Join(m.lines...)
 	text = text.Without(0, len(preamble.FindString(text.Text)))

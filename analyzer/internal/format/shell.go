@@ -70,6 +70,8 @@ func (s *shell) trace(rec *logline.Record, command []byte) fold.Use {
 		s.job.Ignore()
 	case name == "trap" && has(command, " EXIT"):
 		s.trap = string(bytes.Trim(firstField(command[len("trap "):]), `'";`))
+	case name == "exit" && s.job.Step().Kind == fold.Teardown && s.job.Verdict.Outcome == report.Passed && !ends(command, " 0"):
+		s.job.fail()
 	case has(word, "="), slices.Contains(chores, name):
 	case name == s.trap:
 		s.job.begin("clean-up", fold.Teardown)

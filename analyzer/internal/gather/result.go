@@ -51,7 +51,9 @@ func (in *Input) resultFromLog() report.Result {
 }
 
 func beganWorkAfter(log *fold.Log, line int) bool {
-	return slices.ContainsFunc(log.Steps, func(s *fold.Step) bool { return s.IsWork() && s.FirstLine > line && s.Outcome != report.Passed })
+	return slices.ContainsFunc(log.Steps, func(s *fold.Step) bool {
+		return (s.IsWork() || s.Kind == fold.Teardown && stuckLoop(s) != nil) && s.FirstLine > line && s.Outcome != report.Passed
+	})
 }
 
 // fatalAfter reports whether a program gave up after record seq, or the script went on to an error of a known kind.

@@ -37,7 +37,7 @@ func shownStates(s *search) (found []candidate.Candidate) {
 			c.Tie = candidate.Untied
 		}
 		// Only where nothing else is stuck do they say what the earliest stage is.
-		if related || s.test != nil && c.Stage <= s.Candidates[len(s.Candidates)-1].Stage {
+		if related || s.test != nil && len(s.Candidates) > 0 && c.Stage <= s.Candidates[len(s.Candidates)-1].Stage {
 			c.Stage = candidate.Unstaged
 		}
 		if s.Symptom.Kind.Stopped() && !c.Explains() {

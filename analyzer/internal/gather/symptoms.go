@@ -57,7 +57,7 @@ func (in *Input) stepSymptom(log *fold.Log, failed bool) *search {
 	if !failed {
 		s.Symptom.Kind = candidate.Unfinished
 	}
-	if s.Step = cmp.Or(firstFailed(log), unfinishedStep(log)); s.Step == nil {
+	if s.Step = cmp.Or(in.beforeCleanUp(log), firstFailed(log), unfinishedStep(log)); s.Step == nil {
 		return s
 	}
 	s.Symptom.Step, s.Loop, s.scope.until = s.Step.Name, stuckLoop(s.Step), s.Step.Ended
@@ -139,6 +139,22 @@ func firstFailed(log *fold.Log) *fold.Step {
 		if step.Outcome == report.Failed && !log.Tolerated(i) {
 			return step
 		}
+	}
+	return nil
+}
+
+// beforeCleanUp returns the step that ended in trouble just before a clean-up that failed too, or nil.
+func (in *Input) beforeCleanUp(log *fold.Log) *fold.Step {
+	i := slices.Index(log.Steps, firstFailed(log))
+	if i < 1 || log.Steps[i].Kind != fold.Teardown {
+		return nil
+	}
+	step := log.Steps[i-1]
+	stopped := slices.ContainsFunc(step.Errors, func(e *fold.Error) bool {
+		return e.Seq >= step.Last().Seq && !e.Ignored && in.Noise(e) == "" && markOf(e.Level) != candidate.Remark
+	})
+	if step.Outcome == report.Undecided && step.Kind <= fold.Work && (stopped || showsTrouble(log, step)) {
+		return step
 	}
 	return nil
 }

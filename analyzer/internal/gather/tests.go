@@ -151,7 +151,7 @@ func (s *search) awaited(words string) candidate.Subject {
 // testOutput takes the errors that a test printed. They stand only where its message leaves the question open:
 // the last of them before a bare exit status, or those that kept coming while it waited.
 func testOutput(s *search) (found []candidate.Candidate) {
-	if s.test == nil {
+	if s.test == nil || len(s.Candidates) == 0 {
 		return nil
 	}
 	message := s.Candidates[0].Reading.Says

@@ -1,0 +1,24 @@
+package logline_test
+
+import (
+	"testing"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
+
+func TestTroubledNeedsAWord(t *testing.T) {
+	var spotter logline.Spotter
+	for line, want := range map[string]bool{
+		"the upload failed":                true,
+		"WidgetLimitExceeded: No more":     true,
+		`level=info error="no route"`:      true,
+		"go: added github.com/pkg/errors":  false,
+		"ginkgo --fail-fast --timeout=10m": false,
+		"12 passed, 0 failed":              false,
+		"failureThreshold: 3":              false,
+	} {
+		if got := spotter.Troubled([]byte(line)); got != want {
+			t.Errorf("Troubled(%q) = %t", line, got)
+		}
+	}
+}

@@ -1,0 +1,2 @@
+- CloudTrailEvent: '{"eventTime":"2026-03-04T10:21:40Z","eventName":"RunInstances","errorCode":"Client.MaxSpotInstanceCountExceeded","errorMessage":"Max spot instance count exceeded","requestParameters":{"tags":[{"key":"Name","value":"spot-w7n4zd-md-0-x7k2p"}]}}'
+- CloudTrailEvent: '{"eventTime":"2026-03-04T10:02:11Z","eventName":"DescribeLoadBalancers","errorCode":"AccessPointNotFoundException","errorMessage":"There is no ACTIVE Load Balancer named spot-w7n4zd-apiserver","requestParameters":{}}'
