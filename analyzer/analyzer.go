@@ -47,6 +47,10 @@ func (a *Analyzer) Fingerprint() string {
 // their name. A missing artifact is a fact to report; any other read error is
 // returned, so that a storage fault never passes for a diagnosis.
 func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, error) {
+	return reportOf(func(run fs.FS) (*report.Report, error) { return a.analyze(ctx, run) }).withoutSecrets(run)
+}
+
+func (a *Analyzer) analyze(ctx context.Context, run fs.FS) (*report.Report, error) {
 	var found reading
 	group, reads := parallel.NewGroup(ctx, parallel.Unlimited)
 	group.Go(func() (err error) {
@@ -69,6 +73,10 @@ func (a *Analyzer) Analyze(ctx context.Context, run fs.FS) (*report.Report, erro
 
 // AnalyzeFile diagnoses one file, a log or JUnit XML, on its own.
 func (a *Analyzer) AnalyzeFile(ctx context.Context, folder fs.FS, name string) (*report.Report, error) {
+	return reportOf(func(folder fs.FS) (*report.Report, error) { return a.analyzeFile(ctx, folder, name) }).withoutSecrets(folder)
+}
+
+func (a *Analyzer) analyzeFile(ctx context.Context, folder fs.FS, name string) (*report.Report, error) {
 	main, err := readFile(ctx, folder, name, nil)
 	if err != nil {
 		return nil, err

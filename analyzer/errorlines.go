@@ -17,6 +17,11 @@ const maxErrorKinds = 3000
 // ErrorLines lists the kinds of error in a run's build log, in order of first
 // appearance. Those that are known to be harmless, or that only pass a failure on, are left out.
 func (a *Analyzer) ErrorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
+	read := func(run fs.FS) ([]report.ErrorLine, error) { return a.errorLines(ctx, run) }
+	return result[[]report.ErrorLine]{read: read, cross: boundary.errorLines}.withoutSecrets(run)
+}
+
+func (a *Analyzer) errorLines(ctx context.Context, run fs.FS) ([]report.ErrorLine, error) {
 	var kinds []report.ErrorLine
 	places := map[string]int{}
 	_, err := readBuildLog(ctx, run, func(name string, rec *logline.Record) {

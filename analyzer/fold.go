@@ -29,14 +29,20 @@ func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield fu
 	}
 	defer func() { _ = second.Close() }()
 
-	ahead := &loopFinder{scanner: logline.NewScanner(logline.Decode(first)), job: format.NewFold(name)}
-	end := &lastByte{Reader: logline.Decode(second)}
+	ahead := &loopFinder{scanner: logline.NewScanner(withoutKnown(first)), job: format.NewFold(name)}
+	end := &lastByte{Reader: withoutKnown(second)}
 	text := logline.NewScanner(end)
 	var secrets redact.Lines
 	for rec := text.Next(); rec != nil; rec = text.Next() {
 		line := report.LogLine{Line: rec.Line, Text: secrets.Text(string(rec.Text)), Unended: end.last != '\n'}
 		if err := ahead.place(rec.Seq, &line); err != nil {
 			return err
+		}
+		if line.Opens {
+			boundary(redact.Text).loop(line.Loop)
+		}
+		if line.OpensFold {
+			boundary(redact.Text).fold(line.Fold)
 		}
 		if err := yield(line); err != nil {
 			return err
@@ -46,6 +52,12 @@ func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield fu
 		return &fs.PathError{Op: "fold", Path: name, Err: err}
 	}
 	return nil
+}
+
+// withoutKnown decodes a log, and takes a value out from where it is found as a secret. Both readings do so, and so count the same records.
+func withoutKnown(log io.Reader) io.Reader {
+	known := new(redact.Known)
+	return redact.Screen(logline.Decode(log), known, known)
 }
 
 // lastByte remembers how the text read so far ends.

@@ -16,6 +16,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/format"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/junit"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -115,6 +116,7 @@ func readBuildLog(ctx context.Context, run fs.FS, onError func(name string, rec 
 // readRecords returns the limit at which it stopped, or nothing.
 func readRecords(scanner *logline.Scanner, job *format.Job) (limit string) {
 	pasted := 0
+	var secrets redact.Lines
 	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
 		if rec.Pasted {
 			pasted += len(rec.Text)
@@ -125,7 +127,22 @@ func readRecords(scanner *logline.Scanner, job *format.Job) (limit string) {
 		case pasted > maxPastedBytes:
 			return fmt.Sprintf("%d MiB without newlines", maxPastedBytes>>20)
 		}
-		job.Read(rec)
+		job.Read(shield(&secrets, rec))
 	}
 	return ""
+}
+
+// shield masks a secret that only the lines above it give away, before a reader keeps it without them or its indentation.
+func shield(secrets *redact.Lines, rec *logline.Record) *logline.Record {
+	below := secrets.Pending()
+	if !below && !redact.MayIntroduce(rec.Msg) {
+		return rec
+	}
+	text := secrets.Text(string(rec.Text))
+	if !below || !strings.Contains(text, redact.Mask) {
+		return rec
+	}
+	masked := logline.Parse(rec.Seq, rec.Line, text)
+	masked.Part, masked.Pasted = rec.Part, rec.Pasted
+	return masked
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/prow"
 	"github.com/leadline-ci/leadline/analyzer/internal/gather"
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -63,7 +62,7 @@ func (a *Analyzer) diagnose(ctx context.Context, artifacts fs.FS, r *reading) (*
 	if in.Log != nil {
 		rep.Tests, rep.Steps, rep.Noise = cmp.Or(rep.Tests, in.Log.Counts), describe.Steps(in.Log, run), describe.Noise(&in, failures)
 		rep.Loops, rep.LoopsOmitted = reportLoops(in.Log, decisive)
-		rep.Log = redact.Text(in.Log.Artifact)
+		rep.Log = in.Log.Artifact
 	}
 	if len(failures) > 0 {
 		rep.Bystanders = describe.Bystanders(&in, failures)
@@ -80,9 +79,6 @@ func (r *reading) notes() []report.Note {
 		notes = append(notes, file.notes...)
 	}
 	notes = append(notes, r.sideNotes...)
-	for i := range notes {
-		notes[i].Artifact = redact.Text(notes[i].Artifact)
-	}
 	return notes[:min(len(notes), maxNotes)]
 }
 

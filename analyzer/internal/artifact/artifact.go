@@ -49,7 +49,7 @@ func Open(ctx context.Context, fsys fs.FS, name string, maxBytes int64) (io.Read
 	}
 	// Gzip can hold any amount of nothing, so the stored bytes have a limit too.
 	stored := &storage{ctx: ctx, file: file, name: name, maxBytes: max(maxBytes, 2*maxBytes+inflateBuffer)}
-	return &reader{stored: stored, left: maxBytes}, nil
+	return screen(fsys, &reader{stored: stored, left: maxBytes}), nil
 }
 
 // ReadFile reads what Open would. With ErrTooLarge or ErrDamaged it also returns the bytes before.

@@ -26,10 +26,17 @@ func (r *Record) Keep(artifact string) Line {
 	return Line{Artifact: artifact, Number: r.Line, Part: r.Part, Text: string(Clip(r.Msg, maxKept))}
 }
 
-// Clip cuts text to at most limit bytes, between words if it can, so that no half of a secret is left unrecognisable.
+// Clip cuts text to at most limit bytes, between words if it can. A secret near the cut
+// is masked first, since what gives it away may come after it, as the @ of a URL does.
 func Clip(text []byte, limit int) []byte {
+	const reach = 512
 	if len(text) <= limit {
 		return text
+	}
+	if redact.Holds(string(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
+		if text = []byte(redact.Text(string(text))); len(text) <= limit {
+			return text
+		}
 	}
 	if space := bytes.LastIndexByte(text[:limit], ' '); space > limit/2 {
 		return text[:space]

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"encoding/base64"
-	"strings"
-)
+import "strings"
 
 type blockKind int
 
@@ -11,19 +8,21 @@ const (
 	noBlock blockKind = iota
 	// plainValue is one line, which may as well start a mapping.
 	plainValue
-	// secretText is a block scalar, or a Secret's stringData.
+	// secretText is a block scalar, or what is known to be a Secret's data.
 	secretText
 	// encodedData is a Secret's data, or a ConfigMap's: the kind is printed after it.
 	encodedData
 )
 
-func blockKindOf(key, header string) blockKind {
+// blockKindOf is given what follows the key on its line, and whether the lines above began a Secret.
+func blockKindOf(key, header string, inSecret bool) blockKind {
+	isData := containsFold(encodedDataKeys, key) && !isBlockHeader(header)
 	switch {
-	case key == "data" && header == "":
-		return encodedData
-	case key == "stringData":
+	case containsFold(plainDataKeys, key), isData && (inSecret || strings.Contains(header, "[]")):
 		return secretText
-	case !isSecretKey(key):
+	case isData:
+		return encodedData
+	case strings.HasSuffix(header, "{"), !isSecretKey(key):
 		return noBlock
 	case header == "":
 		return plainValue
@@ -34,7 +33,7 @@ func blockKindOf(key, header string) blockKind {
 // isSecretKey says whether a random value of this key would be masked.
 func isSecretKey(key string) bool {
 	line := key + "=q7Zx2LpV9mKd4RtB"
-	return maskSecrets(line) != line
+	return nextAnchored(line, 0).found()
 }
 
 var blockHeaderChars = newCharset("+-123456789")
@@ -52,7 +51,7 @@ type block struct {
 	margin, column int
 }
 
-func (b *block) mask(line string) string {
+func (b *block) mask(line string, known *Known) string {
 	if b.kind == noBlock {
 		return line
 	}
@@ -64,28 +63,40 @@ func (b *block) mask(line string) string {
 		*b = block{}
 		return line
 	case b.kind == secretText:
+		b.teach(line, start, known)
 		return line[:start] + Mask
 	case b.kind == encodedData:
-		return maskEncoded(line)
+		v := lastValue(line)
+		if !isEncoded(v.of(line)) {
+			return line
+		}
+		known.learn(line, v)
+		return line[:v.start] + Mask + line[v.end:]
 	}
 	lead := b.key + ": "
 	*b = block{}
 	if strings.Contains(line[start:], ": ") || strings.HasSuffix(line, ":") {
 		return line
 	}
-	return maskAfter(lead, line, start)
+	return maskAfter(lead, line, start, known)
 }
 
-// maskEncoded masks the value of a line such as "value: c3dvcmRmaXNo", if it is text in base64.
-func maskEncoded(line string) string {
-	const minEncoded = 8
-	start := base64Chars.skipBack(line, len(line))
-	if len(line)-start < minEncoded || !strings.HasSuffix(line[:start], ": ") {
-		return line
+// teach passes on the secrets of a line that is masked whole. Beside them, a Secret holds regions and user names.
+func (b *block) teach(line string, start int, known *Known) {
+	if known == nil {
+		return
 	}
-	decoded, err := base64.StdEncoding.DecodeString(line[start:])
-	if err != nil || !isPlainASCII(strings.Join(strings.Fields(string(decoded)), " ")) {
-		return line
+	clean(line, known)
+	if v := lastValue(line); v.start == start {
+		clean(b.key+"="+v.of(line), known)
+	} else if mixesCasesAndDigits(v.of(line)) {
+		known.learn(line, v)
 	}
-	return line[:start] + Mask
+}
+
+// lastValue returns the value of a line such as "value: c3dvcmRmaXNo", in YAML or JSON, or the line's one word.
+func lastValue(line string) span {
+	end := len(strings.TrimRight(line, `"', `))
+	start := strings.LastIndexAny(line[:end], " \t\"'") + 1
+	return span{start, end}
 }

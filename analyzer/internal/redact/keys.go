@@ -14,13 +14,15 @@ const (
 
 // keyEndings are the last words of the keys whose value may be a secret.
 var keyEndings = []string{
-	"password", "passwd", "passphrase", "_pass", "pwd", "_pat", "token", "secret", "credential", "credentials", "credentials_json",
+	"password", "passwd", "passphrase", "pass", "pwd", "_pw", "psk", "_pat", "token", "secret", "credential", "credentials", "creds",
+	"user-data", "user_data", "userdata", "custom-data", "custom_data", "customdata",
 	"key", "key-data", "keydata", "key_data", "b64", "base64", "signature", "sig", "auth", "authorization", "cookie",
 }
 
 // Most keys are a map's or a taint's. These words, before "key", make one secret.
 var secretKeyKinds = []string{
 	"secret", "access", "account", "api", "private", "certificate", "encryption", "signing", "auth", "client", "license", "subscription",
+	"shared", "master", "application", "consumer", "storage",
 }
 
 // notSecrets are values that say something about a secret, rather than being one.
@@ -35,22 +37,25 @@ type assignment struct {
 	key, ending, value string
 	// loose marks key: value without quotes, which is also how errors are wrapped.
 	loose bool
+	// spaced marks a blank before the value.
+	spaced bool
 	// inSentence marks a key that follows a word, and last a value that ends the line.
 	inSentence, last bool
+	// qualified marks a variable whose name goes on, as DB_PASSWORD_PROD does.
+	qualified bool
 }
 
 // assignedValue finds the secret in key=value, key: value, --key value and "key": "value".
 func assignedValue(s string, ending span) span {
-	keyEnd := skipKeySuffix(s, ending.end)
+	keyEnd, qualified := skipKeySuffix(s, ending)
 	if urlSafe.at(s, keyEnd) {
 		return span{}
 	}
-	head := before(s, ending.end, maxKey)
-	keyStart := ending.end - len(head) + dotted.skipBack(head, len(head))
-	a := assignment{key: s[keyStart:ending.end], ending: s[ending.start:ending.end]}
+	a := assignment{key: keyBefore(s, ending.end), ending: ending.of(s), qualified: qualified}
 	if !a.namesSecret() {
 		return span{}
 	}
+	keyStart := ending.end - len(a.key)
 	start, loose, found := skipSeparator(s, keyEnd, strings.HasPrefix(a.key, "-"))
 	if !found {
 		return a.unseparatedValue(s, keyEnd)
@@ -62,6 +67,10 @@ func assignedValue(s string, ending span) span {
 	}
 	v := readValue(s, start)
 	switch {
+	case startsWithRemark(s[start:]), !v.quoted && endsName(s, span{keyStart, keyEnd}, v.span):
+		return span{}
+	case digits.all(v.of(s)) && strings.HasPrefix(s[v.end:], " bytes"):
+		return span{} // kubectl describes a Secret by its sizes.
 	case a.isVariable() && before(s, keyStart, 1) == "'" && s[start-1] == '=' && v.end > start:
 		v.end = quotedEnd(s, v.end, '\'', 0) // A shell's trace: export 'PASSWORD=two words'.
 	case a.endsIn("cookie") && !v.quoted:
@@ -70,7 +79,7 @@ func assignedValue(s string, ending span) span {
 		v, loose = blockOnOneLine(s, v.end), false
 	}
 	a.value, a.last = s[v.start:v.end], v.end == len(s)
-	a.loose = loose && !v.quoted
+	a.loose, a.spaced = loose && !v.quoted, blanks.at(s, start-1)
 	a.inSentence = blanks.at(s, keyStart-1) && letters.at(s, keyStart-2)
 	quotedError := loose && v.quoted && a.quotesError()
 	if len(a.value) > maxInnocentValue || (a.holdsSecret() && !quotedError) {
@@ -79,27 +88,51 @@ func assignedValue(s string, ending span) span {
 	return span{}
 }
 
-// skipKeySuffix passes what may follow a key's last word, as in PASSWORD_2 and SECRET_KEY_BASE.
-func skipKeySuffix(s string, i int) int {
-	const maxDigits = 2
-	for _, suffix := range []string{"_value", "_base"} {
-		if hasPrefixFold(s[i:], suffix) {
-			return i + len(suffix)
-		}
+// keyBefore returns the key that ends at i.
+func keyBefore(s string, i int) string {
+	head := before(s, i, maxKey)
+	start := dotted.skipBack(head, len(head))
+	if backslashes.at(head, start-1) && strings.HasPrefix(head[start:], "n") {
+		start++
 	}
-	if strings.HasPrefix(s[i:], "_") && digits.at(s, i+1) {
-		return digits.skip(upTo(s, i+1, maxDigits), i+1)
-	}
-	return i
+	return head[start:]
 }
 
-// unseparatedValue finds the secret in <key>value</key> and, if it looks random, in "key value".
+var (
+	// formSuffixes say in which form a variable holds its secret.
+	formSuffixes = []string{"_value", "_base64", "_base", "_b64", "_encoded", "_json", "_content", "_string"}
+	// aboutSuffixes end the variables that say something about a secret.
+	aboutSuffixes = []string{"_ID", "_NAME", "_NAMESPACE", "_FILE", "_PATH", "_DIR", "_URL", "_URI", "_ARN", "_REF", "_TYPE", "_SHA", "_USER", "_USERNAME"}
+)
+
+// skipKeySuffix passes what may follow a key's last word, as in PASSWORD_2 and SECRET_KEY_BASE. Other words make the key qualified.
+func skipKeySuffix(s string, ending span) (keyEnd int, qualified bool) {
+	const maxDigits = 2
+	i := ending.end
+	if !strings.HasPrefix(s[i:], "_") {
+		return i, false
+	}
+	end := urlSafe.skip(upTo(s, i, maxKey), i)
+	switch suffix := s[i:end]; {
+	case containsFold(formSuffixes, suffix), len(suffix) <= 1+maxDigits && digits.all(suffix[1:]):
+		return end, false
+	case variableChars.all(s[ending.start:end]) && !slices.Contains(aboutSuffixes, suffix[strings.LastIndexByte(suffix, '_'):]):
+		return end, true
+	}
+	return i, false
+}
+
+// unseparatedValue finds the secret in <key>value</key>, in netrc, in SQL and, if it looks random, in "key value".
 func (a assignment) unseparatedValue(s string, keyEnd int) span {
 	v, found := enclosedValue(s, keyEnd)
 	if !found {
 		start := blanks.skip(s, keyEnd)
 		v = span{start, token68.skip(s, start)}
 		found = start > keyEnd && mixesCasesAndDigits(s[v.start:v.end]) && (v.end == len(s) || blanks.at(s, v.end))
+		lead := before(s, keyEnd-len(a.key), maxKey)
+		if start > keyEnd && (a.key == "password" && endsInNetrcEntry(lead) || a.key == "PASSWORD" && strings.HasPrefix(s[start:], "'")) {
+			v, found = readValue(s, start).span, true
+		}
 	}
 	if found {
 		if a.value = s[v.start:v.end]; a.holdsSecret() {
@@ -108,6 +141,23 @@ func (a assignment) unseparatedValue(s string, keyEnd int) span {
 	}
 	return span{}
 }
+
+// endsInNetrcEntry recognises "login bot " and "machine example.test ", which a password follows.
+func endsInNetrcEntry(s string) bool {
+	s = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(s, " \t"), `\`), " \t")
+	gap := strings.LastIndexAny(s, " \t")
+	if gap < 0 {
+		return false
+	}
+	word, lead := s[gap+1:], strings.TrimRight(s[:gap], " \t")
+	if entry, isLogin := strings.CutSuffix(lead, "login"); isLogin {
+		// "login with password failed" is a sentence.
+		return strings.Contains(entry, "machine") || strings.Contains(entry, "default") || blanks.all(entry) && !containsFold(wordsAfterLogin, word)
+	}
+	return strings.HasSuffix(lead, "machine") && strings.Contains(word, ".")
+}
+
+var wordsAfterLogin = []string{"with", "using", "by", "via", "and", "or", "failed:", "failed,"}
 
 func (a assignment) isVariable() bool { return !strings.ContainsAny(a.key, lowerLetters) }
 
@@ -135,8 +185,11 @@ func (a assignment) namesSecret() bool {
 		return a.key == a.ending || strings.HasSuffix(a.key, "_"+a.ending)
 	case a.endsIn("pwd"):
 		return a.key != "PWD" && a.key != "OLDPWD"
-	case a.endsIn("_pass"):
-		return !a.qualifiedBy("last", "first", "proxy", "must")
+	case a.endsIn("pass"):
+		// Neither go test's "PASS:" nor "bypass", but openssl's "pass:" and keytool's -storepass.
+		joined := letters.at(a.key, len(a.key)-len("pass")-1) && a.ending != "Pass"
+		return a.key != "PASS" && a.key != "Pass" && (!joined || a.qualifiedBy("store", "key", "ssh", "db", "require", "admin", "root")) &&
+			!a.qualifiedBy("last", "first", "proxy", "must", "should", "ssl")
 	case a.endsIn("token"):
 		return !a.qualifiedBy("page", "next", "continuation")
 	}
@@ -148,6 +201,15 @@ func (a assignment) holdsSecret() bool {
 	switch {
 	case isPlaceholder(a.value) || isPath(a.value) || containsFold(notSecrets, strings.TrimSuffix(a.value, ".")):
 		return false
+	case !a.endsIn("password", "passwd", "passphrase", "pwd") && (isAddress(a.value) || isVersion(a.value)):
+		return false
+	case a.qualified:
+		return mixesCasesAndDigits(a.value) || a.endsIn("password") && !isWordy(a.value) && !digits.all(a.value)
+	case a.key == "pass":
+		// Tests count their passes, and loops number them.
+		return !digits.all(a.value) && (!a.loose || !isWordy(a.value) || !a.spaced)
+	case hasSuffixFold(a.ending, "data") && !hasPrefixFold(a.ending, "key"):
+		return isEncoded(a.value)
 	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64", "_pat"), a.endsIn("key") && !a.qualifiedBy(secretKeyKinds...):
 		return len(a.value) >= minRandom && !isWordy(a.value) && !isObjectName(a.value)
 	case a.namesObject():
@@ -161,7 +223,7 @@ func (a assignment) holdsSecret() bool {
 
 // namesObject recognises secret="namespace/name", where the secret is a Kubernetes object.
 func (a assignment) namesObject() bool {
-	return a.endsIn("secret", "credential", "credentials") && !a.isVariable() && !a.qualifiedBy("client", "credential", "amz", "goog") && isObjectName(a.value)
+	return a.endsIn("secret", "credential", "credentials", "creds") && !a.isVariable() && !a.qualifiedBy("client", "credential", "amz", "goog") && isObjectName(a.value)
 }
 
 // quotesError recognises `failed to get token: "connection refused"`.

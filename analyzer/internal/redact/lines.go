@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
 // Lines redacts the consecutive lines of one log, and so also the secrets that span several:
 // a private key, a container's variable, or a value below its key. The zero value is ready to use.
@@ -12,8 +9,13 @@ type Lines struct {
 	block block
 	// name is the value of the last line, if its key was "name".
 	name string
-	// flag is the flag after which the last line's command was continued.
-	flag string
+	// lead is the end of the last line, if the next goes on from it: a command's flag, or an entry of netrc.
+	lead string
+	// keyFollows means that kubeadm has announced its certificate key.
+	keyFollows bool
+	// inSecret means that the object which is being printed is a Secret.
+	inSecret bool
+	known    *Known
 }
 
 // Text is the package's Text, for the next line of the log.
@@ -22,16 +24,21 @@ func (l *Lines) Text(line string) string {
 	if l.key.patience > 0 {
 		line = l.key.mask(line)
 	}
-	line = Text(l.block.mask(line))
+	line = clean(l.block.mask(line, l.known), l.known)
 	if strings.Contains(line, "PRIVATE KEY") {
 		l.key.noteBoundary(line)
 	}
 	// "- name: DB_PASSWORD" and the "value:" below it are read as one line.
 	if l.name != "" {
-		line = maskAfter(l.name+",", line, valueKeyAt(line))
+		line = maskAfter(l.name+",", line, valueKeyAt(line), l.known)
 	}
-	if l.flag != "" {
-		line = maskAfter(l.flag+" ", line, blanks.skip(line, 0))
+	if l.lead != "" {
+		line = maskAfter(l.lead+" ", line, blanks.skip(line, 0), l.known)
+	}
+	if l.keyFollows {
+		if v := lastValue(line); hexDigits.all(v.of(line)) && v.end-v.start >= minKeyLine {
+			line = maskAfter("--certificate-key ", line, v.start, l.known)
+		}
 	}
 	l.remember(line)
 	return line
@@ -39,26 +46,33 @@ func (l *Lines) Text(line string) string {
 
 // Pending reports whether the next line may hold a secret that only the lines above it reveal.
 func (l *Lines) Pending() bool {
-	return l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.flag != ""
+	return l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.lead != "" || l.keyFollows
 }
 
 // MayIntroduce is a quick test for a trimmed line that could leave a secret pending.
 // While none is, Lines need not see the lines that fail it.
-func MayIntroduce(line []byte) bool {
-	if len(line) == 0 {
+func MayIntroduce(line []byte) bool { return mayIntroduce(line) }
+
+func mayIntroduce[Line string | []byte](line Line) bool {
+	// Ginkgo and others rule lines off with dashes, more of them than end a PEM label.
+	const rule = "------"
+	if len(line) == 0 || len(line) >= len(rule) && string(line[len(line)-len(rule):]) == rule {
 		return false
 	}
 	switch line[len(line)-1] {
-	case ':', '|', '>', '-', '+', '\\':
+	case ':', '|', '>', '-', '+', '\\', '{':
 		return true
 	}
-	line = bytes.TrimPrefix(line, []byte("- "))
-	return bytes.HasPrefix(line, []byte("name:")) || bytes.HasPrefix(line, []byte(`"name":`))
+	starts := func(prefix string) bool { return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix }
+	if starts("- ") {
+		line = line[len("- "):]
+	}
+	return starts("name:") || starts(`"name":`) || starts("kind:") || starts("apiVersion:") || starts("machine ") || starts("login ")
 }
 
 // maskAfter redacts line[from:] as if it followed lead, which holds no secret.
-func maskAfter(lead, line string, from int) string {
-	if rest, kept := strings.CutPrefix(Text(lead+line[from:]), lead); kept && rest != line[from:] {
+func maskAfter(lead, line string, from int, known *Known) string {
+	if rest, kept := strings.CutPrefix(clean(lead+line[from:], known), lead); kept && rest != line[from:] {
 		return line[:from] + rest
 	}
 	return line
@@ -73,16 +87,26 @@ var indentChars = newCharset(" \t-")
 
 // remember reads a line from its end, since a time stamp or a log's header may stand before it.
 func (l *Lines) remember(line string) {
-	name := l.name
-	l.name, l.flag = "", ""
+	name, lead := l.name, l.lead
 	line = strings.TrimRight(line, " \t")
+	l.name, l.lead, l.keyFollows = "", "", strings.HasSuffix(line, "certificate key:")
 	if command, continued := strings.CutSuffix(line, ` \`); continued {
 		if word := command[dotted.skipBack(command, len(command)):]; strings.HasPrefix(word, "--") {
-			l.flag = word
+			l.lead = word
+		} else {
+			command = lead + " " + strings.TrimSpace(before(command, len(command), commandReach))
+			l.lead = strings.ToValidUTF8(before(command, len(command), commandReach), "")
 		}
 		return
 	}
 	tail := before(line, len(line), 2*maxKey)
+	if endsInNetrcEntry(tail) {
+		l.lead = "login user"
+		return
+	}
+	if strings.HasSuffix(line, "{") && strings.Contains(tail, "v1.") {
+		l.inSecret = printsSecret(tail) || l.inSecret && !strings.Contains(tail, "v1.ConfigMap")
+	}
 	colon := strings.LastIndexByte(tail, ':')
 	if colon < 0 {
 		return
@@ -94,12 +118,14 @@ func (l *Lines) remember(line string) {
 	switch {
 	case key == "name":
 		l.name = value
-	case l.block.kind != secretText && (value == "" || isBlockHeader(value)):
+	case key == "kind", key == "apiVersion":
+		l.inSecret = value == "Secret"
+	case l.block.kind != secretText && (value == "" || isBlockHeader(value) || strings.HasSuffix(value, "{")):
 		if key == "value" && name != "" {
 			key = name
 		}
 		column := quoteChars.skipBack(line, keyStart)
-		if kind := blockKindOf(key, value); kind != noBlock {
+		if kind := blockKindOf(key, value, l.inSecret); kind != noBlock {
 			l.block = block{kind: kind, key: key, margin: indentChars.skipBack(line, column), column: column}
 		}
 	}

@@ -80,7 +80,7 @@ func (k *openKey) noteBoundary(line string) {
 
 // mask keeps what surrounds the key, such as a timestamp before every line.
 func (k *openKey) mask(line string) string {
-	if masked := maskAll(line, nextKeyLine); masked != line {
+	if masked := maskAll(line, nextKeyLine, nil); masked != line {
 		*k = openKey{patience: maxStrayLines, afterFullLine: true}
 		return masked
 	}

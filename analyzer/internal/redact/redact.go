@@ -28,8 +28,12 @@ func Text(s string) string {
 	if strings.Contains(s, "\n") {
 		s = Multiline(s)
 	}
+	return clean(s, nil)
+}
+
+func clean(s string, known *Known) string {
 	for range maxPasses {
-		next := maskSecrets(printable(s))
+		next := maskSecrets(printable(s), known)
 		if next == s {
 			break
 		}
@@ -37,6 +41,9 @@ func Text(s string) string {
 	}
 	return s
 }
+
+// Holds says whether there is a secret in s, which may be any part of a line.
+func Holds(s string) bool { return maskSecrets(s, nil) != s }
 
 // Multiline is Text for each line of s, read in order. It keeps the line breaks.
 func Multiline(s string) string {
@@ -71,7 +78,7 @@ func printable(s string) string {
 	if strings.Contains(s, "\x1b") {
 		s = ansi.Strip(s)
 	}
-	s = strings.Map(printableRune, s)
+	s = strings.ReplaceAll(strings.Map(printableRune, s), standIn, Mask)
 	if strings.Contains(s, "\uFFFD[") {
 		s = mangledColour.ReplaceAllLiteralString(s, "")
 	}

@@ -146,7 +146,7 @@ var innocentLines = []string{
 	"status code: 400, request id: 0b8e5c52-7d1f-4c0a-9e55-3f1a2b4c5d6e",
 	"--discovery-token-ca-cert-hash sha256:" + strings.Repeat("0a", 32),
 	`event "master.17a3f0c2d9e8b1a4" on worker.c1234567890abcde.example.test`,
-	"AWS_SSH_KEY=default CACHE_KEY=" + random + " KEY=" + random + " OLDPWD=C:/work",
+	"AWS_SSH_KEY=default CACHE_KEY=" + random[:20] + " KEY=" + random[:20] + " OLDPWD=C:/work",
 	"usage: tool --token <token> [--password <password>]",
 	"https://proxy.example.test:443/k8s.io/api/@v/list https://example.test/a@v1 REPO_URL=https://example.test/@a",
 	"the token Secret was not found; secret demo-ca1 is missing; token v1.TokenRequest2",
@@ -292,6 +292,11 @@ func BenchmarkText(b *testing.B) {
 		"urls":    strings.Repeat("_url=", 1<<17),
 		"words":   strings.Repeat("token a", 1<<17),
 		"cookies": strings.Repeat("cookie=a; ", 1<<17),
+		"tools":   strings.Repeat("mysql mongo curl ", 1<<16),
+		"data":    strings.Repeat(`data:{a:"`, 1<<16),
+		"members": strings.Repeat(`data: a: `, 1<<16),
+		"echoes":  strings.Repeat("echo '[[ <<<", 1<<16),
+		"servers": strings.Repeat("a@b/c", 1<<17),
 		"flags":   strings.Repeat("curl login -p $A -u ", 1<<15),
 	} {
 		b.Run(name, func(b *testing.B) {

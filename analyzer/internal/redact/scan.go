@@ -5,6 +5,10 @@ import "strings"
 // A span is the part s[start:end] of a line. An empty one means no secret.
 type span struct{ start, end int }
 
+func (p span) found() bool { return p.end > p.start }
+
+func (p span) of(s string) string { return s[p.start:p.end] }
+
 // A detector looks for a secret near one of its anchors. So that a line takes
 // linear time, it may look only a bounded way past what it then masks.
 type detector struct {
@@ -20,12 +24,22 @@ func detectors() []detector {
 		{"_url=", schemelessPassword},
 		{"bearer ", bearerToken},
 		{pemBegin, privateKey},
-		{" -p ", loginPassword},
-		{" -u ", curlPassword},
-		{"--user ", curlPassword},
+		{"data/", patchedData},
+		{"from-literal", literalValue},
+		{"echo ", echoedValue},
+		{"printf ", echoedValue},
+		{"[[ ", testedValue},
+		{"[ -", testedValue},
+		{"'[' ", testedValue},
+		{"test -", testedValue},
+		{"<<<", hereString},
+		{"identified ", sqlPassword},
 	}
 	for _, shape := range tokenShapes {
 		all = append(all, detector{shape.prefix, shape.find})
+	}
+	for _, tool := range tools {
+		all = append(all, detector{tool.name, tool.find})
 	}
 	for _, word := range keyEndings {
 		all = append(all, detector{word, assignedValue})
@@ -33,41 +47,89 @@ func detectors() []detector {
 	return all
 }
 
-// The scanner keeps the low five bits of the last three bytes, which are the
-// same for both cases of a letter, and looks them up in one table. Most lines
-// never get further than that.
-const trigramMask = 1<<15 - 1
+// Every byte of a log is scanned, so the scanner hashes four bytes at each place
+// and looks them up in one table. Most lines never get further than that.
+const slotBits = 14
 
-func roll(trigram uint, c byte) uint { return (trigram<<5 | uint(c&31)) & trigramMask }
-
-// groupOf maps the trigram that ends an anchor to an index into groups, or to zero.
-var groupOf, groups = indexDetectors()
-
-func indexDetectors() (*[trigramMask + 1]uint8, [][]detector) {
-	index, grouped := new([trigramMask + 1]uint8), [][]detector{nil}
-	for _, d := range detectors() {
-		var trigram uint
-		for i := range len(d.anchor) {
-			trigram = roll(trigram, d.anchor[i])
-		}
-		if index[trigram] == 0 {
-			index[trigram] = uint8(len(grouped) & 0xff)
-			grouped = append(grouped, nil)
-		}
-		grouped[index[trigram]] = append(grouped[index[trigram]], d)
-	}
-	return index, grouped
+// slot keeps the low five bits of each byte, which are the same for both cases of a letter.
+func slot(four string) uint32 {
+	_ = four[3]
+	word := uint32(four[0]) | uint32(four[1])<<8 | uint32(four[2])<<16 | uint32(four[3])<<24
+	return (word & 0x1f1f1f1f) * 0x9e3779b1 >> (32 - slotBits)
 }
 
-func maskSecrets(s string) string {
-	return maskAll(maskAll(maskAll(s, nextAnchored), nextBootstrapToken), loneKeyLine)
+// A sieve marks the slots with which something may start.
+type sieve [1 << slotBits]bool
+
+// next returns the first place at or after i whose four bytes are marked, or len(s).
+func (v *sieve) next(s string, i int) int {
+	for ; i+8 <= len(s); i += 4 {
+		if t := s[i : i+8]; v[slot(t)] || v[slot(t[1:])] || v[slot(t[2:])] || v[slot(t[3:])] {
+			break
+		}
+	}
+	for ; i+4 <= len(s); i++ {
+		if v[slot(s[i:i+4])] {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// groupOf maps a slot in which an anchor starts to an index into groups.
+var anchorStarts, groupOf, groups = indexDetectors()
+
+func indexDetectors() (*sieve, *[1 << slotBits]uint16, [][]detector) {
+	starts, index := new(sieve), new([1 << slotBits]uint16)
+	var grouped [][]detector
+	for _, d := range detectors() {
+		heads := []string{d.anchor}
+		if len(d.anchor) < 4 {
+			heads = nil
+			for next := range rune(32) {
+				heads = append(heads, d.anchor+string(next))
+			}
+		}
+		for _, head := range heads {
+			at := slot(head)
+			if !starts[at] {
+				starts[at], index[at], grouped = true, uint16(len(grouped)&0xffff), append(grouped, nil)
+			}
+			grouped[index[at]] = append(grouped[index[at]], d)
+		}
+	}
+	return starts, index, grouped
+}
+
+// maskSecrets tells known, which may be nil, of the secrets that their place gives away. The others show by their looks.
+func maskSecrets(s string, known *Known) string {
+	s = maskAll(s, nextAnchored, known)
+	s = maskAll(s, new(dataMembers).next, known)
+	s = maskAll(s, nextConnectionPassword, known)
+	s = maskAll(s, nextBootstrapToken, nil)
+	s = maskAll(s, loneKeyLine, nil)
+	return maskAll(s, nextBlob, nil)
+}
+
+// givesSecretAway says whether maskSecrets would have something to tell.
+func givesSecretAway(s string) bool {
+	hasData := false
+	for i := anchorStarts.next(s, 0); i < len(s); i = anchorStarts.next(s, i+1) {
+		if detectAt(s, i).found() {
+			return true
+		}
+		// The anchor "data/" stops the sieve at any "data", which saves a second search.
+		hasData = hasData || strings.HasPrefix(s[i+1:], "ata")
+	}
+	return hasData && new(dataMembers).next(s, 0).found() || nextConnectionPassword(s, 0).found()
 }
 
 // maskAll masks each span that next finds, at or after the end of the one before.
-func maskAll(s string, next func(s string, from int) span) string {
+func maskAll(s string, next func(s string, from int) span, known *Known) string {
 	var masked strings.Builder
 	done := 0
-	for secret := next(s, 0); secret.end > secret.start; secret = next(s, done) {
+	for secret := next(s, 0); secret.found(); secret = next(s, done) {
+		known.learn(s, secret)
 		masked.WriteString(s[done:secret.start])
 		masked.WriteString(Mask)
 		done = secret.end
@@ -80,87 +142,22 @@ func maskAll(s string, next func(s string, from int) span) string {
 }
 
 func nextAnchored(s string, from int) span {
-	var trigram uint
-	index := groupOf
-	for i := from; i < len(s); i++ {
-		trigram = roll(trigram, s[i])
-		if group := index[trigram]; group != 0 {
-			if secret := detect(groups[group], s, from, i+1); secret.end > secret.start {
-				return secret
-			}
-		}
-	}
-	return span{}
-}
-
-func detect(group []detector, s string, from, end int) span {
-	for _, d := range group {
-		start := end - len(d.anchor)
-		if start < from || !strings.EqualFold(s[start:end], d.anchor) {
-			continue
-		}
-		if secret := d.find(s, span{start, end}); secret.end > secret.start {
+	for i := anchorStarts.next(s, from); i < len(s); i = anchorStarts.next(s, i+1) {
+		if secret := detectAt(s, i); secret.found() && secret.start >= from {
 			return secret
 		}
 	}
 	return span{}
 }
 
-// A charset is a set of bytes.
-type charset [256]bool
-
-const (
-	lowerLetters = "abcdefghijklmnopqrstuvwxyz"
-	upperLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	digitChars   = "0123456789"
-	alnumChars   = lowerLetters + upperLetters + digitChars
-)
-
-var (
-	letters     = newCharset(lowerLetters + upperLetters)
-	digits      = newCharset(digitChars)
-	alnum       = newCharset(alnumChars)
-	lowerAlnum  = newCharset(lowerLetters + digitChars)
-	upperAlnum  = newCharset(upperLetters + digitChars)
-	base64Chars = newCharset(alnumChars + "+/=")
-	urlSafe     = newCharset(alnumChars + "_-")
-	dotted      = newCharset(alnumChars + "_-.")
-	blanks      = newCharset(" \t")
-)
-
-func newCharset(members string) *charset {
-	var set charset
-	for i := range len(members) {
-		set[members[i]] = true
+func detectAt(s string, i int) span {
+	for _, d := range groups[groupOf[slot(s[i:])]] {
+		if last := len(d.anchor) - 1; i+last >= len(s) || (s[i+last]^d.anchor[last])&^0x20 != 0 || !hasPrefixFold(s[i:], d.anchor) {
+			continue
+		}
+		if secret := d.find(s, span{i, i + len(d.anchor)}); secret.found() {
+			return secret
+		}
 	}
-	return &set
+	return span{}
 }
-
-// skip returns the place of the first byte, at or after i, that is not in the set.
-func (set *charset) skip(s string, i int) int {
-	for i < len(s) && set[s[i]] {
-		i++
-	}
-	return i
-}
-
-// skipBack returns where the run of members that ends before i starts.
-func (set *charset) skipBack(s string, i int) int {
-	for i > 0 && set[s[i-1]] {
-		i--
-	}
-	return i
-}
-
-func (set *charset) all(s string) bool { return set.skip(s, 0) == len(s) }
-
-// at says whether s has a member at i, which may lie outside s.
-func (set *charset) at(s string, i int) bool { return i >= 0 && i < len(s) && set[s[i]] }
-
-// before returns at most n bytes that end at i.
-func before(s string, i, n int) string { return s[max(0, i-n):i] }
-
-// upTo cuts s off n bytes after i, keeping its indexes.
-func upTo(s string, i, n int) string { return s[:min(len(s), i+n)] }
-
-func hasPrefixFold(s, prefix string) bool { return strings.EqualFold(upTo(s, 0, len(prefix)), prefix) }

@@ -85,49 +85,6 @@ func nextBootstrapToken(s string, from int) span {
 	return span{}
 }
 
-var authorityChars = newCharset(alnumChars + "-._~%!$&*+,;=:@^()[]|")
-
-// urlPassword finds the secret in https://user:secret@host and https://secret@host.
-func urlPassword(s string, anchor span) span {
-	const minBareToken = 20
-	authority := s[anchor.end:authorityChars.skip(s, anchor.end)]
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		return unescapedPassword(s, anchor.end, authority)
-	}
-	user, password, hasPassword := strings.Cut(authority[:at], ":")
-	switch {
-	case len(user) >= minBareToken && urlSafe.all(user) && !hasPassword:
-		return span{anchor.end, anchor.end + at}
-	case password == "x-oauth-basic" && user != Mask:
-		return span{anchor.end, anchor.end + len(user)}
-	case !hasPassword || isPlaceholder(password) || password == "x-oauth-basic" || strings.HasPrefix(authority[at:], "@sha256:"):
-		return span{}
-	}
-	return span{anchor.end + len(user) + 1, anchor.end + at}
-}
-
-// schemelessPassword finds the secret in GOVC_URL=user:secret@host.
-func schemelessPassword(s string, anchor span) span {
-	const reach = 200
-	return urlPassword(upTo(s, anchor.end, reach), anchor)
-}
-
-// unescapedPassword finds a password whose / or # seems to end the authority that starts at i. What follows a host's colon is a port.
-func unescapedPassword(s string, i int, authority string) span {
-	const reach = 128
-	user, start, _ := strings.Cut(authority, ":")
-	if !dotted.all(user) || !alnum.at(start, 0) || digits.all(start) {
-		return span{}
-	}
-	rest, _, _ := strings.Cut(upTo(s, i+len(authority), reach)[i+len(authority):], " ")
-	at := strings.IndexByte(rest, '@')
-	if at < 0 || strings.ContainsAny(rest[:at], `"'\:`) || strings.HasPrefix(rest[at:], "@sha256:") {
-		return span{}
-	}
-	return span{i + len(user) + 1, i + len(authority) + at}
-}
-
 var token68 = newCharset(alnumChars + "-._~+/=")
 
 // bearerToken finds the token after "Bearer", but not the next word of a sentence or of a challenge.
@@ -139,32 +96,4 @@ func bearerToken(s string, anchor span) span {
 		return span{}
 	}
 	return span{anchor.end, anchor.end + len(token)}
-}
-
-// commandReach is how far before a short flag its command is looked for.
-const commandReach = 200
-
-// loginPassword finds the secret in "az login -p secret", "docker login -p secret" and "sshpass -p secret".
-func loginPassword(s string, anchor span) span {
-	_, arguments, found := strings.Cut(before(s, anchor.end, commandReach), " login ")
-	if (!found || strings.ContainsAny(arguments, ";&|")) && !strings.HasSuffix(s[:anchor.start], "sshpass") {
-		return span{}
-	}
-	if v := readValue(s, anchor.end); !isPlaceholder(s[v.start:v.end]) {
-		return v.span
-	}
-	return span{}
-}
-
-// curlPassword finds the secret in "curl -u user:secret".
-func curlPassword(s string, anchor span) span {
-	if !strings.Contains(before(s, anchor.end, commandReach), "curl ") {
-		return span{}
-	}
-	v := readValue(upTo(s, anchor.end, maxInnocentValue), anchor.end)
-	user, password, _ := strings.Cut(s[v.start:v.end], ":")
-	if isPlaceholder(password) || strings.HasPrefix(password, "//") {
-		return span{}
-	}
-	return span{v.start + len(user) + 1, v.end}
 }

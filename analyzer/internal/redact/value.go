@@ -111,7 +111,7 @@ var (
 
 // isPlaceholder recognises what stands in for a value: nothing, $NAME, <nil>, ****, or the start of a YAML block.
 func isPlaceholder(v string) bool {
-	return strings.Trim(v, "*Xx.|>-=") == "" || v == Mask || isBlockHeader(v) ||
+	return strings.Trim(v, "*Xx.|>-=") == "" || v == Mask || v == standIn || isBlockHeader(v) ||
 		strings.HasPrefix(v, "${") || strings.HasPrefix(v, "$(") || strings.HasPrefix(v, "{{") || strings.HasPrefix(v, "(*") ||
 		(v[0] == '$' && variableChars.all(v[1:])) || (v[0] == '<' && wordChars.all(strings.TrimSuffix(v[1:], ">")))
 }

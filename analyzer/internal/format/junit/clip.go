@@ -79,7 +79,20 @@ func (c *clip) value() string {
 		return ""
 	}
 	c.squeeze(maxName)
-	return redact.Text(unescape(string(c.text)))
+	if c.gapAt == 0 {
+		return redact.Text(unescape(string(c.text)))
+	}
+	head, tail := c.halves()
+	if head == "" && tail == "" {
+		return "…"
+	}
+	return redact.Text(unescape(head + tail))
+}
+
+// halves returns the text before and after the gap. The cut may fall within a word, an escape or a secret, so those at its edges go too.
+func (c *clip) halves() (head, tail string) {
+	head = strings.TrimRightFunc(string(c.text[:c.gapAt]), withinWord)
+	return head, strings.TrimPrefix(strings.TrimLeftFunc(string(c.text[c.gapAt:]), withinWord), ";")
 }
 
 // lines decodes about size bytes of the text.
@@ -89,11 +102,8 @@ func (c *clip) lines(size int) []Line {
 	if c.gapAt == 0 {
 		lines = splitLines(string(c.text), c.firstLine)
 	} else {
-		// The cut may fall within a word, an escape or a secret, so those at its edges go too.
-		head, tail := string(c.text[:c.gapAt]), string(c.text[c.gapAt:])
+		head, tail := c.halves()
 		tailLine := c.firstLine + strings.Count(head, "\n") + c.gapLines
-		head = strings.TrimRightFunc(head, withinWord)
-		tail = strings.TrimPrefix(strings.TrimLeftFunc(tail, withinWord), ";")
 		lines = append(splitLines(head, c.firstLine), splitLines(tail, tailLine)...)
 	}
 	if half := size / lineCost; len(lines) > 2*half {
