@@ -12,6 +12,8 @@ type tool struct {
 	flags, pairs []string
 	// joined means that only -pPASSWORD gives one: after "-p " comes something else.
 	joined bool
+	// lastAfter, if set, is the argument after which the command's last one is a password.
+	lastAfter string
 }
 
 var tools = []tool{
@@ -20,6 +22,8 @@ var tools = []tool{
 	{name: "sshpass", flags: []string{"-p"}},
 	{name: "curl", pairs: []string{"-u", "-U", "--user", "--proxy-user"}},
 	{name: "etcdctl", pairs: []string{"-u", "--user"}},
+	{name: "htpasswd", lastAfter: "-b"},
+	{name: "vault", lastAfter: "login"},
 	{name: "govc", pairs: []string{"-u", "-l"}},
 	{name: "cmk", flags: []string{"-k", "-s"}},
 	{name: "doctl", flags: []string{"-t"}},
@@ -50,6 +54,8 @@ func (t tool) find(s string, anchor span) span {
 	if anchor.of(s) != t.name || withinWord(s, anchor.start) || inPath || !argumentGaps.at(s, i) {
 		return span{}
 	}
+	var last span
+	armed := false
 	for command := upTo(s, i, commandReach); argumentGaps.at(command, i); {
 		start := argumentGaps.skip(command, i)
 		for i = start; i < len(command) && !argumentEnds[command[i]]; {
@@ -62,8 +68,24 @@ func (t tool) find(s string, anchor span) span {
 		if secret := t.secretOf(s, span{start, i}); secret.found() {
 			return secret
 		}
+		if start == i || t.lastAfter != "" && (command[start] == '>' || command[i-1] == ':') {
+			break
+		}
+		if armed {
+			last = span{start, i}
+		}
+		armed = armed || t.arms(command[start:i])
 	}
-	return span{}
+	if text := last.of(s); isPlaceholder(text) || text[0] == '-' || t.lastAfter == "login" && !mixesCasesAndDigits(text) {
+		return span{}
+	}
+	return last
+}
+
+// arms also finds a short flag among others, as -b is in -Bbn.
+func (t tool) arms(argument string) bool {
+	letter, isFlag := strings.CutPrefix(t.lastAfter, "-")
+	return argument == t.lastAfter || isFlag && argument[0] == '-' && letters.all(argument[1:]) && strings.Contains(argument, letter)
 }
 
 func (t tool) secretOf(s string, argument span) span {

@@ -69,6 +69,8 @@ func assignedValue(s string, ending span) span {
 	switch {
 	case startsWithRemark(s[start:]), !v.quoted && endsName(s, span{keyStart, keyEnd}, v.span):
 		return span{}
+	case loose && !v.quoted && strings.HasSuffix(v.of(s), "=") && quoteChars.at(s, v.end) && isWordy(strings.TrimSuffix(v.of(s), "=")):
+		return span{} // Another key follows, as in: Pod "get-token": Phase="Pending".
 	case digits.all(v.of(s)) && strings.HasPrefix(s[v.end:], " bytes"):
 		return span{} // kubectl describes a Secret by its sizes.
 	case a.isVariable() && before(s, keyStart, 1) == "'" && s[start-1] == '=' && v.end > start:
@@ -183,12 +185,14 @@ func (a assignment) namesSecret() bool {
 		return a.key == a.ending
 	case a.endsIn("auth"):
 		return a.key == a.ending || strings.HasSuffix(a.key, "_"+a.ending)
-	case a.endsIn("pwd"):
-		return a.key != "PWD" && a.key != "OLDPWD"
+	case a.endsIn("pwd", "psk"):
+		// A pod's generated name may end in any three consonants.
+		generated := strings.Contains(a.key, "-") && nameChars.all(a.key) && !strings.HasPrefix(a.key, "-") && alnum.at(a.key, len(a.key)-len("pwd")-1)
+		return a.key != "PWD" && a.key != "OLDPWD" && !generated
 	case a.endsIn("pass"):
-		// Neither go test's "PASS:" nor "bypass", but openssl's "pass:" and keytool's -storepass.
+		// Not "bypass", but openssl's "pass:" and keytool's -storepass.
 		joined := letters.at(a.key, len(a.key)-len("pass")-1) && a.ending != "Pass"
-		return a.key != "PASS" && a.key != "Pass" && (!joined || a.qualifiedBy("store", "key", "ssh", "db", "require", "admin", "root")) &&
+		return (!joined || a.qualifiedBy("store", "key", "ssh", "db", "require", "admin", "root")) &&
 			!a.qualifiedBy("last", "first", "proxy", "must", "should", "ssl")
 	case a.endsIn("token"):
 		return !a.qualifiedBy("page", "next", "continuation")
@@ -205,9 +209,9 @@ func (a assignment) holdsSecret() bool {
 		return false
 	case a.qualified:
 		return mixesCasesAndDigits(a.value) || a.endsIn("password") && !isWordy(a.value) && !digits.all(a.value)
-	case a.key == "pass":
-		// Tests count their passes, and loops number them.
-		return !digits.all(a.value) && (!a.loose || !isWordy(a.value) || !a.spaced)
+	case strings.EqualFold(a.key, "pass"):
+		// Tests announce and count their passes.
+		return !digits.all(a.value) && len(a.value) > len("yes") && (!a.loose || !a.spaced || a.key == "pass" && !a.inSentence && !isWordy(a.value))
 	case hasSuffixFold(a.ending, "data") && !hasPrefixFold(a.ending, "key"):
 		return isEncoded(a.value)
 	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64", "_pat"), a.endsIn("key") && !a.qualifiedBy(secretKeyKinds...):

@@ -60,7 +60,8 @@ func isDoubtful(s string, secret span) bool {
 	if containsFold(stockPasswords, v) || isPath(v) || isAddress(v) || isVersion(v) {
 		return true
 	}
-	if !isWordy(v) && !isObjectName(v) && !digits.all(v) && !strings.Contains(v, " ") {
+	word, _, _ := strings.Cut(v, "=")
+	if !isWordy(word) && !isObjectName(v) && !digits.all(v) && !strings.Contains(v, " ") {
 		return false
 	}
 	lead := before(s, secret.start, maxKey)
@@ -127,15 +128,29 @@ func (k *Known) hide(s string) string {
 	done := 0
 	for i := k.starts.next(s, 0); i < len(s); i = k.starts.next(s, max(i+1, done)) {
 		if v := k.longestAt(s[i:]); v != "" && !isPartOfWord(s, span{i, i + len(v)}) {
-			hidden.WriteString(s[done:i])
+			whole := wholeToken(s[done:], span{i - done, i - done + len(v)})
+			hidden.WriteString(s[done : done+whole.start])
 			hidden.WriteString(standIn)
-			done = i + len(v)
+			done += whole.end
 		}
 	}
 	if done == 0 {
 		return s
 	}
 	return hidden.String() + s[done:]
+}
+
+// wholeToken widens a value that is part of a longer token, whose remains would no longer be recognised.
+// A few letters before it are a flag or an escape.
+func wholeToken(s string, at span) span {
+	const fewLetters = 3
+	if start := alnum.skipBack(s, at.start); at.start-start > fewLetters {
+		at.start = start
+	}
+	if alnum.at(s, at.end) {
+		at.end = base64Chars.skip(s, at.end)
+	}
+	return at
 }
 
 // longestAt returns the longest value with which s starts.

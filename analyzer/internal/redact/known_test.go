@@ -48,10 +48,11 @@ func TestKnownValuesAreHiddenWhole(t *testing.T) {
 	known := new(Known)
 	clean("PASSWORD=Kq3vX81m TOKEN=Kq3vX81mTzR7 SECRET=Kq3vX81mAa DB_PASSWORD=walrus", known)
 	for text, want := range map[string]string{
-		"Kq3vX81mTzR7 Kq3vX81mTz": Mask + " " + Mask + "Tz",
-		"walrus, walruses":        Mask + ", walruses",
-		"Kq3vX81":                 "Kq3vX81",
-		"user S3Ezdlg4MW0=":       "user " + Mask,
+		"Kq3vX81mTzR7 Kq3vX81mTz":         Mask + " " + Mask,
+		"walrus, walruses":                Mask + ", walruses",
+		"-pKq3vX81m aB3dKq3vX81mE6/gH9k=": "-p" + Mask + " " + Mask,
+		"Kq3vX81":                         "Kq3vX81",
+		"user S3Ezdlg4MW0=":               "user " + Mask,
 	} {
 		if got := known.Text(text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
