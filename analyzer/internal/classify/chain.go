@@ -16,7 +16,7 @@ func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|
 var (
 	// opener is what comes before an error without being part of it.
 	opener = regexp.MustCompile("^" + anyOf(
-		`\[ERROR \b`, `\[[A-Za-z][\w/ :.-]*\]:? `, `\S+\.go:\d+(?::\d+)?:? `, `\(will retry\): `, `[*'>|:❌✗-]-? ?`, `(?:ERROR|INFO|WARN|V\d) `, `\{ ?`, `\.{3,}`,
+		`\[ERROR \b`, `\[Channel #[^\]]*\] ?`, `\[[A-Za-z][\w/ :.-]*\]:? `, `\S+\.go:\d+(?::\d+)?:? `, `\(will retry\): `, `[*'>|:❌✗-]-? ?`, `(?:ERROR|INFO|WARN|V\d) `, `\{ ?`, `\.{3,}`, `\d \[\b`,
 		`(?:- )?"?(?:(?:failure|error|Failure |Error )?[mM]essage|[rR]eason|note)"?: ['"]?`, // a status's key
 		`(?:Timed out|Failed) after [\d.]+s\. ?`, `Error Trace: .*? Error: `,                // Gomega and testify
 		`Warning \w+ [\d<]\S* (?:\(x[^)]*\) )?\S+?(?:, \S+)? `, `(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ `, // an event's columns
@@ -38,7 +38,7 @@ var (
 		`,? [sS]tatus [cC]ode: \d+[,;] [rR]equest`, `[,.]? (?:Request|Trace|Correlation) ID:`, ` -{8}`, ` (?:More )?[dD]etails:`, `\. Encoded authorization`,
 		` preemption: `, `\. (?:Please (?:visit|see|refer|check|try|retry|contact|wait)|For more|Additional|You can|Learn more|Read more|See |To )`, ` Usage: `, ` \[signal `, ` goroutine \d`, ` \[recovered`,
 		`: [A-Z]{2,}(?: [A-Z]{2,}){3}`, `:? <(?:html|!DOCTYPE)`, // a table, or a proxy's page
-		` on \S+\.tf line `, ` \{ RespMetadata`, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
+		` on \S+\.tf line `, ` \{ RespMetadata`, ` Test: Test`, ` \w+\.\w+/\S+ /\S+\.go:\d`, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
 	))
 )
 
@@ -102,7 +102,7 @@ func cutAt(text string, span candidate.Span, end *regexp.Regexp) candidate.Span 
 }
 
 // joint parts two links. Go's wrappers end in a colon; the SDKs and gRPC have joints of their own.
-var joint = regexp.MustCompile(`:(?: |$)|, api error |, https response error |\. Example error: |, error: |; stderr=| desc = "?|\) when calling the \w+ operation[^:]*: |error occurred \(`)
+var joint = regexp.MustCompile(`: desc = "?| \{ ?Addr: "|", ServerName: .*?\. Err: |:(?: |$)|, api error |, https response error |\. Example error: |, error: |; stderr=| desc = "?|\) when calling the \w+ operation[^:]*: |error occurred \(`)
 
 func appendLinks(links []candidate.Span, text string, span candidate.Span) []candidate.Span {
 	const mostLinks = 60

@@ -20,6 +20,7 @@ func TestRootIsFoundByGrammar(t *testing.T) {
 		"[ERROR DrawerCheck]: the drawer is jammed":                                                 "the drawer is jammed",
 		"the proxy gave 503 instead: <html><body>Sorry: we are closed</body></html>":                "the proxy gave 503 instead",
 		"Found unexpected drawers: DRAWER ID STATUS NAMES":                                          "Found unexpected drawers",
+		"the drawer is jammed example.org/shop.Close /src/till.go:12 example.org/shop.Run":          "the drawer is jammed",
 		"the drawer is jammed. Please check the manual: page 3":                                     "the drawer is jammed",
 		"the drawer is jammed: subprocess.CalledProcessError: Command '('till', '--open', '--count": "the drawer is jammed",
 	} {

@@ -34,6 +34,7 @@ type phrases []string
 var falseFriends = phrases{
 	"unknown error", "(invalid argument)", ": invalid argument", "you must manually",
 	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "(gcloud.builds.", "connect: permission denied",
+	"read tcp …->", "preemption: …nodes are available",
 }
 
 // Known returns leadline's vocabulary.

@@ -34,6 +34,8 @@ func TestHeadlineDropsAllElseBeforeTheRoot(t *testing.T) {
 		{`"Reconciler error" err="WidgetLimitExceeded: No more" controller="widget"`, "WidgetLimitExceeded: No more", "controller="},
 		{"WidgetLimitExceeded: No more status code: 400, request id: 1a2b", "No more", "1a2b"},
 		{`PUT https://management.azure.com/w -------- RESPONSE 409: 409 Conflict ERROR CODE: WidgetQuotaReached -------- { "message": "None left." }`, "WidgetQuotaReached: None left", "--------"},
+		{`[Channel #7]grpc: failed to connect to {Addr: "10.0.0.1:2379", ServerName: "a", Attributes: {"x": "y"}}. Err: connection refused`, "10.0.0.1:2379: connection refused", "Attributes"},
+		{"the till is shut (original error: the drawer is jammed)", "(original error): the drawer is jammed", "jammed)"},
 		{"the ledger " + strings.Repeat("is very ", 60) + "odd", "the ledger is very", "odd"},
 	} {
 		got := diagnose(t, command(c.said)).Summary

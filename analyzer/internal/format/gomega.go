@@ -159,6 +159,9 @@ func (m *message) explain(test *fold.Test, b *fold.Builder) {
 func withoutFraming(text logline.Passage) logline.Passage {
 	const mostFrames = 6
 	for _, at := range slices.Backward(framing.FindAllStringIndex(text.Text, mostFrames)) {
+		if strings.HasSuffix(text.Text[:at[1]], "timeout occurred") && strings.HasPrefix(text.Text, "A ") {
+			continue // Ginkgo's own sentence
+		}
 		// Its colon stays, to part a description from the error that follows.
 		if at[0] > 0 && strings.HasSuffix(text.Text[:at[1]], "error: ") {
 			at[1] -= len(": ")

@@ -70,7 +70,7 @@ func conflictSummary(repo refs, name, firstConflict string) string {
 	if len(repo.Pulls) == 1 {
 		pulls = fmt.Sprintf("pull request %d does", repo.Pulls[0].Number)
 	}
-	clause := fmt.Sprintf("The job never ran: %s not merge into %s", pulls, strings.TrimSpace(name+" "+repo.BaseRef))
+	clause := fmt.Sprintf("Merge conflict: %s not merge into %s", pulls, strings.TrimSpace(name+" "+repo.BaseRef))
 	if _, path, named := strings.Cut(firstConflict, "Merge conflict in "); named {
 		clause += ", with a conflict in " + path
 	}

@@ -133,10 +133,10 @@ func (r run) killedContainer() *Trouble {
 		// The message is only the tail of the container's output.
 		trouble := r.podTrouble("out of memory", "", remark{Reason: end.Reason})
 		trouble.Subject = c.subject()
-		trouble.Summary = fmt.Sprintf("Container %s of the job's pod ran out of memory%s and was killed.", c.Name, r.pod.content.memoryLimit(c))
+		trouble.Summary = fmt.Sprintf("Container %s of Prow's pod was OOMKilled%s.", c.Name, r.pod.content.memoryLimit(c))
 		if end.ExitCode != killed && r.verdict() == nil {
 			trouble.Confidence = report.Medium
-			trouble.Summary = fmt.Sprintf("A process in container %s of the job's pod ran out of memory%s and was killed.", c.Name, r.pod.content.memoryLimit(c))
+			trouble.Summary = fmt.Sprintf("A process in container %s of Prow's pod was OOMKilled%s.", c.Name, r.pod.content.memoryLimit(c))
 		}
 		return trouble
 	}
@@ -160,7 +160,7 @@ func (r run) unscheduled() *Trouble {
 	if !found || refusal.telling().empty() {
 		return nil
 	}
-	return r.podTrouble("pod not scheduled", "The job never ran, as no node of the build cluster took its pod", refusal)
+	return r.podTrouble("pod not scheduled", "Prow's pod was not scheduled", refusal)
 }
 
 func (r run) stuckContainer() *Trouble {

@@ -146,7 +146,7 @@ var troubles = map[string]struct {
 		Files{PodInfo: pod(`"conditions": [{"type": "DisruptionTarget", "status": "True", "reason": "PreemptionByScheduler"}]`, "")},
 		[3]string{"ci-infrastructure, high, Prow pod, pod preempted", "preempted", "Preemption"},
 	},
-	"deleted":         {Files{ProwJob: job("error", "Pod got deleted unexpectedly")}, [3]string{"ci-infrastructure, high, Prow pod, pod deleted", "was deleted", "got deleted"}},
+	"deleted":         {Files{ProwJob: job("error", "Pod got deleted unexpectedly")}, [3]string{"ci-infrastructure, high, Prow pod, pod deleted", "got deleted", "got deleted"}},
 	"not created":     {Files{ProwJob: job("error", "Pod can not be created: quota")}, [3]string{"ci-infrastructure, high, Prow pod, pod not created", "quota", "quota"}},
 	"new wording":     {Files{ProwJob: job("error", "Something else.")}, [3]string{"ci-infrastructure, medium, Prow pod, prow error", "Something else.", "Something"}},
 	"running timeout": {Files{ProwJob: job("aborted", "Pod running timeout.")}, [3]string{"timeout, medium, Prow pod, pod running timeout", "time limit", "running timeout"}},

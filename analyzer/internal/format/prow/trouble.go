@@ -72,10 +72,10 @@ const (
 var verdicts = []verdict{
 	{"Pod scheduling timeout", "pod not scheduled", "The job never ran: no node of the build cluster took its pod in time", report.High, false},
 	{"Pod pending timeout", podPending, "The job never ran: its pod was scheduled but did not start in time", report.Medium, false},
-	{"OOM killed", "out of memory", "The job's pod ran out of memory and was killed", report.High, false},
+	{"OOM killed", "out of memory", "Prow's pod was OOM killed", report.High, false},
 	{"max revivals", "pod kept stopping", "Prow gave up on the job after its pod was repeatedly stopped", report.High, true},
 	{"evicted", "pod evicted", "The build cluster evicted the job's pod", report.High, false},
-	{"deleted unexpectedly", "pod deleted", "The job's pod was deleted before the job had finished", report.High, false},
+	{"deleted unexpectedly", "pod deleted", "Prow's pod got deleted unexpectedly, before the job had finished", report.High, false},
 	{"can not be created", "pod not created", "The job never ran", report.High, true},
 	{"cannot be created", "pod not created", "The job never ran", report.High, true},
 	{"containers didn't finish", "containers unfinished", "The job's pod ended before all its containers had finished", report.Medium, false},
