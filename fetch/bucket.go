@@ -3,9 +3,6 @@ package fetch
 import (
 	"context"
 	"io/fs"
-	"path"
-	"slices"
-	"strings"
 )
 
 // MaxListed bounds one listing, and with it time and memory. A job that runs
@@ -34,23 +31,6 @@ type FS interface {
 	// base name matches the path.Match pattern: at most limit of them.
 	// A missing dir has no files.
 	Find(dir, pattern string, limit int) ([]string, error)
-	// Folders returns, sorted, the paths of the folders directly in dir: at most limit of them.
-	Folders(dir string, limit int) ([]string, error)
-}
-
-// folders is FS.Folders for the tree below root.
-func folders(ctx context.Context, b bucket, root, dir string, limit int) (found []string, err error) {
-	if !fs.ValidPath(dir) || !isObjectName(path.Join(root, dir)) {
-		return nil, nil
-	}
-	err = b.list(ctx, path.Join(root, dir), span{}, func(entry string, _ int64) bool {
-		if name, isFolder := strings.CutSuffix(entry, "/"); isFolder && fs.ValidPath(name) {
-			found = append(found, path.Join(dir, name))
-		}
-		return true
-	})
-	slices.Sort(found)
-	return found[:min(len(found), max(limit, 0))], err
 }
 
 func missing(name string) error { return &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist} }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"syscall"
 )
@@ -102,11 +101,6 @@ func (f folderFS) Find(dir, pattern string, limit int) ([]string, error) {
 	// Storage puts a-b before a/b and a walk does not, yet both must keep the same files.
 	slices.Sort(found)
 	return found[:min(len(found), max(limit, 0))], err
-}
-
-func (f folderFS) Folders(dir string, limit int) ([]string, error) {
-	// The run's folder is the root, so that no link in it leads to another run.
-	return folders(context.Background(), &folderBucket{folder: filepath.Join(f.base, f.dir)}, ".", dir, limit)
 }
 
 // entries names what lies directly in the folder, folders with a trailing slash.

@@ -211,10 +211,6 @@ func (g *gcsFS) Find(dir, pattern string, limit int) ([]string, error) {
 	return found, err
 }
 
-func (g *gcsFS) Folders(dir string, limit int) ([]string, error) {
-	return folders(g.ctx, g.bucket, g.dir, dir, limit)
-}
-
 // gcsFile is an object being read, and its own fs.FileInfo.
 type gcsFile struct {
 	fsys   *gcsFS

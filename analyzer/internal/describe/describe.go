@@ -69,7 +69,7 @@ func Failures(cases []gather.Case, options Options) (failures []report.Failure, 
 			loops = append(loops, Loop{d.Loop, d.roles()})
 			failure.Findings = findings(loops[len(loops)-1])
 		}
-		failures = append(failures, refine(failure, options.Rules, cmp.Or(d.winner.State, d.winner.Reading.Code), d.winner.Text.Text))
+		failures = append(failures, refine(failure, options.Rules, cmp.Or(d.winner.State, d.winner.Reading.Code, d.winner.Reading.Deciding.Of(d.winner.Text.Text)), d.winner.Text.Text))
 	}
 	return failures, loops
 }

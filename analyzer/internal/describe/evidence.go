@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
@@ -42,10 +43,11 @@ func (d *diagnosis) anchor() *candidate.Candidate {
 
 // between returns the status of the object whose log or machine gives the winner, or nil.
 func (d *diagnosis) between() *candidate.Candidate {
-	return d.find(func(p rank.Placed) bool {
+	above := func(p rank.Placed) bool {
 		return p.Tie == candidate.Needed && p.Speaker.Place == candidate.InStatus && p.Depth < d.winner.Depth && p.Reading.Says == candidate.Stuck &&
 			p.Subject.Workload() == d.winner.Subject.Workload()
-	})
+	}
+	return cmp.Or(d.find(func(p rank.Placed) bool { return above(p) && p.Subject.Name == d.winner.Subject.Name }), d.find(above))
 }
 
 // chain runs from the symptom to the cause. It is empty when the symptom is all that is known.

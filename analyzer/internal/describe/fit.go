@@ -58,7 +58,7 @@ func fit(prefix string, c *candidate.Candidate) string {
 		}
 		kept[i], room = link, room-utf8.RuneCountInString(link)-len(": ")
 	}
-	return prefix + strings.Join(slices.DeleteFunc(kept, func(link string) bool { return link == "" }), ": ")
+	return shorten(prefix+balanced(strings.Join(slices.DeleteFunc(kept, func(link string) bool { return link == "" }), ": ")), report.MaxHeadline)
 }
 
 var (
@@ -95,10 +95,10 @@ func tidy(link string) string {
 	} else if strings.Count(link, `"`)%2 == 1 {
 		link = strings.Trim(link, `"`)
 	}
-	return balanced(link)
+	return link
 }
 
-// balanced mends the brackets of a link that was cut out of a longer text.
+// balanced mends the brackets of links that were cut out of a longer text.
 func balanced(link string) string {
 	const openers, closers = "([{", ")]}"
 	var kept, owed []rune

@@ -35,13 +35,19 @@ func TestHeadlineDropsAllElseBeforeTheRoot(t *testing.T) {
 		{"WidgetLimitExceeded: No more status code: 400, request id: 1a2b", "No more", "1a2b"},
 		{`PUT https://management.azure.com/w -------- RESPONSE 409: 409 Conflict ERROR CODE: WidgetQuotaReached -------- { "message": "None left." }`, "WidgetQuotaReached: None left", "--------"},
 		{`[Channel #7]grpc: failed to connect to {Addr: "10.0.0.1:2379", ServerName: "a", Attributes: {"x": "y"}}. Err: connection refused`, "10.0.0.1:2379: connection refused", "Attributes"},
-		{"the till is shut (original error: the drawer is jammed)", "(original error): the drawer is jammed", "jammed)"},
+		{"the till is shut (drawer: it is jammed. Please try again)", "(drawer: it is jammed)", "Please"},
 		{"the ledger " + strings.Repeat("is very ", 60) + "odd", "the ledger is very", "odd"},
 	} {
 		got := diagnose(t, command(c.said)).Summary
 		if !strings.Contains(got, c.keeps) || strings.Contains(got, c.drops) || utf8.RuneCountInString(got) > report.MaxHeadline {
 			t.Errorf("got %q, want %q without %q", got, c.keeps, c.drops)
 		}
+	}
+}
+
+func TestLastLoggedErrorOfAnUnknownProgramIsQuotedAndNotPlaced(t *testing.T) {
+	if got := diagnose(t, "+ ./shop\n"+runtest.Klog('E', 0, "the ledger is out of balance")); got.Category != report.Unknown || got.Summary != "the ledger is out of balance" {
+		t.Errorf("got %s: %s", got.Category, got.Summary)
 	}
 }
 

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,7 +101,8 @@ func (s *search) settle(errors []candidate.Candidate) {
 		case i == last || isListed(c) && isListed(&final):
 			c.Fate, c.Seq = candidate.Ended, final.Seq
 			if s.whole && c.Mark == candidate.Erred {
-				c.Mark = candidate.Fatal
+				// It only logged this, which is no verdict on its input.
+				c.Mark, c.Reading.Topic = candidate.Fatal, cmp.Or(c.Reading.Topic, report.Unknown)
 			}
 		case s.whole && (c.Count < 2 || !waited && final.Reading.Says != candidate.Reason):
 			c.Fate = candidate.PassedOver
