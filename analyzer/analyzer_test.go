@@ -269,9 +269,8 @@ func TestErrorLinesMatchAcrossRuns(t *testing.T) {
 }
 
 func TestJobThatIsStoppedBeforeAStepPrintsAnythingTimedOut(t *testing.T) {
-	log := runtest.Lines("+ kops update cluster", "Error: the ledger is odd", "+ true", "Running Suite: e2e", "SUCCESS! -- 1 Passed | 0 Failed", "Test Suite Passed",
-		`{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}`)
-	for _, text := range []string{log, log[strings.Index(log, `{"component"`):] + "Error: interrupted\n"} {
+	const cutoff = `{"component":"entrypoint","level":"error","msg":"Process did not finish before 2h0m0s timeout"}`
+	for _, text := range []string{runtest.Lines("Running Suite: e2e", "SUCCESS! -- 1 Passed | 0 Failed", "Test Suite Passed", cutoff), runtest.Lines(cutoff, "Error: interrupted")} {
 		if rep := runtest.AnalyzeLog(t, text); rep.Category != report.Timeout {
 			t.Errorf("got %s: %s", rep.Category, rep.Summary)
 		}

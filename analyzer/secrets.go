@@ -57,12 +57,11 @@ func screened(files fs.FS, learn, hide *redact.Known) fs.FS {
 }
 
 func reportOf(read func(fs.FS) (*report.Report, error)) result[*report.Report] {
-	return result[*report.Report]{read: read, cross: boundary.report, public: identity}
+	return result[*report.Report]{read: read, cross: boundary.report, public: func(rep *report.Report) []string { return identity(&rep.Run) }}
 }
 
 // identity is what a run is filed and linked under. A job may use its own name for a password, but cannot hide it so.
-func identity(rep *report.Report) []string {
-	run := rep.Run
+func identity(run *report.Run) []string {
 	names := []string{run.Job, run.BuildID, run.UUID, run.Type, run.Context, run.Org, run.Repo, run.BaseRef, run.BaseSHA, run.Tab}
 	names = append(names, run.Dashboards...)
 	for _, pull := range run.Pulls {

@@ -101,13 +101,13 @@ func (d *diagnosis) failure(options Options) report.Failure {
 	failure := report.Failure{
 		Category: d.category, Confidence: d.confidence(options), Signature: sign(d.key.String()), SignatureKey: d.key.String(), Generic: d.key.generic,
 		Subject: fold.Abridge(redact.Text(d.subject().String()), maxSubject), Summary: d.headline(), Symptom: d.symptom(), Evidence: d.evidence(),
-		Step: redact.Text(d.Symptom.Step), Remarks: d.remarks(), Chain: d.chain(), TestCount: len(d.tests),
+		Step: d.Symptom.Step, Remarks: d.remarks(), Chain: d.chain(), TestCount: len(d.tests),
 	}
 	for _, test := range d.tests[:min(len(d.tests), maxTests)] {
 		failure.Tests = append(failure.Tests, redact.Quote(test))
 	}
 	if len(d.Logs) > 0 && !d.winner.Explains() {
-		failure.LookNext = []report.Pointer{{Artifact: redact.Text(d.Logs[0]), Why: "its last lines; none of its errors says why"}}
+		failure.LookNext = []report.Pointer{{Artifact: d.Logs[0], Why: "its last lines; none of its errors says why"}}
 	}
 	if options.Why {
 		failure.Considered = d.considered()

@@ -6,16 +6,10 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/rank"
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-func quote(c *candidate.Candidate) report.Evidence { return cited(c.Text.Quote(c.Reading.At)) }
-
-func cited(e report.Evidence) report.Evidence {
-	e.Artifact = redact.Text(e.Artifact)
-	return e
-}
+func quote(c *candidate.Candidate) report.Evidence { return c.Text.Quote(c.Reading.At) }
 
 // find returns the best loser that test accepts, among those that had not been got past, or nil.
 func (d *diagnosis) find(test func(rank.Placed) bool) *candidate.Candidate {
@@ -100,7 +94,7 @@ func (d *diagnosis) evidence() []report.Evidence {
 	add(d.find(func(p rank.Placed) bool { return p.Text.Text != w.Text.Text }))
 	evidence := []report.Evidence{}
 	for _, e := range slices.Concat(quotes, own, []report.Evidence{d.Symptom.Doing.Quote()}) {
-		if e = cited(e); e.Text != "" && len(evidence) < maxQuotes && !slices.Contains(evidence, e) {
+		if e.Text != "" && len(evidence) < maxQuotes && !slices.Contains(evidence, e) {
 			evidence = append(evidence, e)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/gather"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -23,7 +22,7 @@ func Steps(log *fold.Log, run gather.Run) (steps []report.Step) {
 			outcome = report.Failed
 		}
 		if step.Kind != fold.Aftermath && (step.Kind != fold.Script || outcome == report.Failed) {
-			steps = append(steps, report.Step{Name: redact.Text(step.Name), Outcome: outcome, FirstLine: step.FirstLine, LastLine: step.LastLine, Seconds: seconds(log.Steps[i:])})
+			steps = append(steps, report.Step{Name: step.Name, Outcome: outcome, FirstLine: step.FirstLine, LastLine: step.LastLine, Seconds: seconds(log.Steps[i:])})
 		}
 	}
 	return steps

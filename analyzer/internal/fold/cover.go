@@ -1,7 +1,6 @@
 package fold
 
 import (
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -38,7 +37,7 @@ func (b *Builder) Spare(seq int) {
 }
 
 func (b *Builder) cover(c *Cover, summary string) {
-	c.fold.Summary = redact.Text(summary)
+	c.fold.Summary = summary
 	entries := b.owners.between(c.first, c.last)
 	for i := range entries {
 		if e := &entries[i]; c.aside || !e.is(spared) {

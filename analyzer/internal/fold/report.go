@@ -26,12 +26,9 @@ type Roles map[string]report.Role
 func (l *Loop) Report(roles Roles) report.Loop {
 	first, last := l.stretches[0].first, l.stretches[len(l.stretches)-1].last
 	loop := report.Loop{
-		Name: redact.Text(l.Name), Artifact: redact.Text(l.Artifact), Rounds: l.Rounds, Outcome: l.Outcome, Decisive: roles != nil,
+		Name: l.Name, Artifact: l.Artifact, Rounds: l.Rounds, Outcome: l.Outcome, Decisive: roles != nil,
 		Timed: first.time.Known() && last.seconds > 0, First: first.report(), Last: last.report(),
 		Phases: l.reportPhases(roles), Conditions: []report.Condition{}, Repeats: l.Kind == Repeats,
-	}
-	for i := range loop.Phases {
-		loop.Phases[i].Summary = redact.Text(loop.Phases[i].Summary)
 	}
 	room := wholeMessages
 	for _, c := range l.mostTelling(roles) {
@@ -86,7 +83,7 @@ func (l *Loop) merelyStopped(c *Condition) *Condition {
 
 func (c *Condition) report(role report.Role, room *int) report.Condition {
 	condition := report.Condition{
-		Subject: redact.Text(c.Subject), Reason: redact.Text(c.Reason), End: c.End, Role: role, Group: redact.Text(Group(c.Subject)),
+		Subject: c.Subject, Reason: c.Reason, End: c.End, Role: role, Group: Group(c.Subject),
 	}
 	for _, s := range c.spans {
 		message := redact.Text(s.message)
@@ -95,7 +92,7 @@ func (c *Condition) report(role report.Role, room *int) report.Condition {
 		}
 		condition.Spans = append(condition.Spans, report.Span{
 			First: s.first.report(), Last: s.last.report(), Hidden: s.hidden,
-			Reason: redact.Text(s.reason), Message: message,
+			Reason: s.reason, Message: message,
 		})
 	}
 	return condition

@@ -15,7 +15,6 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/parallel"
-	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -147,7 +146,7 @@ func (f *files) fetch(ctx context.Context) error {
 func (f *files) note(note report.Note) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if note.Artifact = redact.Text(note.Artifact); !slices.Contains(f.notes, note) {
+	if !slices.Contains(f.notes, note) {
 		f.notes = append(f.notes, note)
 	}
 }
