@@ -50,6 +50,16 @@ func TestPastes(t *testing.T) {
 		{"a last line that is cut short", report.Download, "i/o timeout", []string{
 			strings.TrimSpace(runtest.Klog('W', 0, `error downloading url "https://dl.example/runc": i/o timeout`)),
 			strings.TrimSpace(runtest.Klog('W', 0, `got error running nodeup (will retry in 30s): error doing HTTP fetch of the asset at "https://dl`))}},
+		{"a broken object after a success", report.Workload, "CrashLoopBackOff", []string{"Your cluster demo.k8s.local is ready", "$ kubectl get pods",
+			"NAME READY STATUS RESTARTS AGE", "till-5d78c9869d-bcdfg 0/1 CrashLoopBackOff 12 (2m ago) 40m"}},
+		{"an error with a fall-back", report.Unknown, "neither", []string{"curl: (22) The requested URL returned error: 404", "Falling back to building from source"}},
+		{"kubeadm's success after a warning", report.Unknown, "neither", []string{
+			strings.TrimSpace(runtest.Klog('W', 0, `unable to get URL "https://dl.example/stable.txt": no such host`)), "Your Kubernetes control-plane has initialized successfully!"}},
+		{"an error that a controller got past", report.Unknown, "neither", []string{
+			runtest.Klog('E', 0, "api error RequestLimitExceeded: Slow down.") + runtest.Klog('I', 5, "created") + runtest.Klog('I', 600, "Machine is ready")}},
+		{"a clean-up's refusal", report.Configuration, "[REGION] is not set", []string{"Error: value for variables [REGION] is not set",
+			"An error occurred (AccessDenied) when calling the DeleteBucket operation: Access Denied"}},
+		{"last words with no word of trouble", report.Build, "docs are stale", []string{"docs are stale", "make: *** [Makefile:10: verify] Error 1"}},
 		{"a stray error in a discussion", report.Unknown, "", []string{"$ kubectl get tills", "error: the server has no such thing", "I think the job is flaky, thanks for looking"}},
 	} {
 		got := runtest.AnalyzeLog(t, runtest.Lines(c.lines...))

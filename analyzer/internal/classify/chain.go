@@ -36,7 +36,7 @@ var (
 	// trailer is what follows an error.
 	trailer = regexp.MustCompile(anyOf(
 		`,? [sS]tatus [cC]ode: \d+[,;] [rR]equest`, `[,.]? (?:Request|Trace|Correlation) ID:`, ` -{8}`, ` (?:More )?[dD]etails:`, `\. Encoded authorization`,
-		` preemption: `, `\. (?:Please (?:visit|see|refer|check|try|retry|contact|wait)|For more|Additional|You can|Learn more|Read more|See |To )`, ` Usage: `, ` \[signal `, ` goroutine \d`, ` \[recovered`,
+		` preemption: `, `\. (?:Please (?:visit|see|refer|check|try|retry|contact|wait)|For more|Additional|You can|Learn more|Read more|See |To )`, ` Usage: `, ` \[signal `, ` (?:Read|Write) at 0x`, ` goroutine \d`, ` \[recovered`,
 		`: [A-Z]{2,}(?: [A-Z]{2,}){3}`, `:? <(?:html|!DOCTYPE)`, // a table, or a proxy's page
 		` on \S+\.tf line `, ` \{ RespMetadata`, ` Test: Test`, ` \w+\.\w+/\S+ /\S+\.go:\d`, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
 	))
@@ -102,7 +102,7 @@ func cutAt(text string, span candidate.Span, end *regexp.Regexp) candidate.Span 
 }
 
 // joint parts two links. Go's wrappers end in a colon; the SDKs and gRPC have joints of their own.
-var joint = regexp.MustCompile(`: desc = "?| \{ ?Addr: "|", ServerName: .*?\. Err: |:(?: |$)|, api error |, https response error |\. Example error: |, error: |; stderr=| desc = "?|\) when calling the \w+ operation[^:]*: |error occurred \(`)
+var joint = regexp.MustCompile(`: desc = "?| \{ ?Addr: "|", ServerName: .*?\. Err: |:(?: |$)|, api error |, https response error |\. Example error: |, error: |; stderr=| desc = "?|\) when calling the \w+ operation[^:]*: |(?:An )?error occurred \(`)
 
 func appendLinks(links []candidate.Span, text string, span candidate.Span) []candidate.Span {
 	const mostLinks = 60

@@ -68,10 +68,10 @@ var codeWords = []struct {
 	words []string
 }{
 	{denied, []string{
-		"denied", "unauthorized", "authorized", "forbidden", "auth", "authorization", "authentication", "token", "credential", "credentials", "signature", "permission", "permissions",
+		"denied", "unauthorized", "authorized", "forbidden", "auth", "authorization", "authentication", "expired token", "token id", "token expired", "credential", "credentials", "signature", "permission", "permissions",
 		"unrecognized client", "access key", "disallowed", "opt in", "request expired",
 	}},
-	{exhausted, []string{"quota", "limit", "insufficient", "capacity", "throttling", "exhausted", "too many", "allocation", "sku not available", "max"}},
+	{exhausted, []string{"quota", "limit", "insufficient", "capacity", "throttling", "exhausted", "too many", "allocation failed", "allocation request", "sku not available", "max"}},
 	{conflict, []string{"dependency", "in use", "exists", "duplicate"}},
 	{missing, []string{"not found", "no such"}},
 	{invalid, []string{"invalid", "unsupported", "not supported", "validation", "malformed"}},

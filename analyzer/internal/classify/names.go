@@ -23,6 +23,8 @@ var namings = []naming{
 	names("Image", `(?i)(?:pull(?:ing)?|unpack|sandbox) image:? "?([\w./:@-]*\w)`),
 	names("Image", `(?:manifest|metadata|denied) for ([\w./:@-]*[/:][\w./:@-]*\w)`),
 	names("Flag", `flag(?: provided but not defined)?: (--?[\w.-]*\w)`),
+	names("Action", `authorized to perform: (\w+:\w+)`),
+	names("Field", `\b(spec\.[\w.]*\w)\S*: (?:Forbidden|\w+ value)`),
 	names("Quota", `Quota '(\w+)'`),
 	names("Module", `^go: ([\w./-]+)@`),
 	names("File", `^(?:vet: )?([\w./-]+\.\w+):\d+:\d+: `),

@@ -35,7 +35,7 @@ var (
 	missingObject = regexp.MustCompile(`^(?:[\w.-]+\.[a-z]+|[Ss]ecrets?|[Cc]onfig[mM]aps?|namespaces) "[^"]*" not found|\b(?:ConfigMap|Secret) \S+ .*not found`)
 	// A program that speaks of its own flags finds fault with how it was called.
 	advice   = regexp.MustCompile(`(?i)\b(?:use|in|with|specify|set|pass|the|try) ['"]?--[a-z]`)
-	deleting = regexp.MustCompile(`(?i)\b(?:failed to |failure while |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)`)
+	deleting = regexp.MustCompile(`(?i)\b(?:failed to |failure while |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)|calling the Delete`)
 )
 
 type reading struct {

@@ -121,7 +121,7 @@ func Words(text string) (words []string) {
 		text = strings.Trim(text, `"`)
 	}
 	for field := range strings.FieldsSeq(text) {
-		hidden := named || quoted || strings.Contains(field, `"`) || strings.HasPrefix(field, "'")
+		hidden := named || quoted || strings.Contains(field, `"`) || strings.HasPrefix(field, "'") || field[0] == '(' && field[len(field)-1] == ')'
 		quoted = quoted != (strings.Count(field, `"`)%2 == 1)
 		named = field == "namespace" // which may have a word for a name
 		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

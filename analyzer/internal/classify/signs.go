@@ -89,8 +89,9 @@ var signs = []sign{
 	// git, make, compilers, linters and verify scripts.
 	{category: report.Build, says: cause, phrases: phrases{
 		"automatic merge failed", "conflict (", "no rule to make target", ": undefined: ", "missing go.sum entry", "updates to go.mod needed", "requires go >=",
-		"inconsistent vendoring", "no required module provides", "cannot find package", "out of date", "please run…hack/", "couldn't find remote ref",
+		"inconsistent vendoring", "no required module provides", "cannot find package", "files…out of date", "please run…hack/", "couldn't find remote ref",
 	}},
+	{category: report.Build, says: cause, loose: true, phrases: phrases{"out of date, ", "out of date. "}},
 	{category: report.Build, says: candidate.Attempt, loose: true, phrases: phrases{"[build failed]", "failed to compile", "did not complete successfully"}},
 	{category: report.TestFailure, says: cause, phrases: phrases{"measurement call…error", "found unexpected goroutines", "race detected", "warning: data race"}},
 	{category: report.Timeout, says: stuck, phrases: phrases{"process did not finish before", "test timed out after", "suite timeout"}},

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,7 @@ type phrases []string
 // falseFriends hold a phrase without meaning what it means alone.
 var falseFriends = phrases{
 	"unknown error", "(invalid argument)", ": invalid argument", "you must manually",
-	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "(gcloud.builds.", "connect: permission denied",
+	"insufficient permis", "insufficient auth", "insufficient priv", "https://1", "cloud-ini", "quota project", "(gcloud.builds.", "connect: permission denied",
 	"read tcp …->", "preemption: …nodes are available",
 }
 
@@ -102,7 +103,7 @@ func (v *Vocabulary) find(text string) (found []match) {
 			continue
 		}
 		for _, t := range v.terms[head.PatternID] {
-			if end := restOfPhrase(lower, head.End, t.phrase); end >= 0 {
+			if end := restOfPhrase(lower, head.End, t.phrase); end >= 0 && !inNumber(t.phrase, lower[end:]) {
 				found = append(found, match{t, head.Start, end})
 			}
 		}
@@ -126,6 +127,16 @@ func restOfPhrase(lower string, from int, phrase string) int {
 		from += at + len(part)
 	}
 	return from
+}
+
+var (
+	port         = regexp.MustCompile(`^:\d+$`)
+	numberGoesOn = regexp.MustCompile(`^:?[\da-f:]`)
+)
+
+// inNumber reports whether a phrase that is a port only starts a longer port, or stands in an IPv6 address.
+func inNumber(phrase, rest string) bool {
+	return phrase[0] == ':' && port.MatchString(phrase) && numberGoesOn.MatchString(strings.TrimPrefix(rest[:min(len(rest), 2)], ": ")) && rest != ":"
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

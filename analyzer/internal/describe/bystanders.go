@@ -2,7 +2,6 @@ package describe
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/gather"
@@ -24,7 +23,7 @@ func Bystanders(in *gather.Input, failures []report.Failure) (names []string) {
 	// claim spends one of the listed names on a test.
 	claim := func(test *fold.Test) bool {
 		name := redact.Quote(test.Name)
-		at := slices.IndexFunc(listed, func(other string) bool { return sameTest(name, other) })
+		at := slices.IndexFunc(listed, func(other string) bool { return gather.SameTest(name, other) })
 		if at >= 0 {
 			listed = slices.Delete(listed, at, at+1)
 		}
@@ -44,9 +43,4 @@ func Bystanders(in *gather.Input, failures []report.Failure) (names []string) {
 		}
 	}
 	return names
-}
-
-// sameTest allows for the labels that end a name, which the log and JUnit do not always both give.
-func sameTest(a, b string) bool {
-	return a == b || strings.HasPrefix(a, b+" [") || strings.HasPrefix(b, a+" [")
 }

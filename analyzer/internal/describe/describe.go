@@ -3,6 +3,7 @@ package describe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
@@ -71,6 +72,10 @@ func Failures(cases []gather.Case, options Options) (failures []report.Failure, 
 		}
 		failures = append(failures, refine(failure, options.Rules, cmp.Or(d.winner.State, d.winner.Reading.Code, d.winner.Reading.Deciding.Of(d.winner.Text.Text)), d.winner.Text.Text))
 	}
+	if omitted := len(all) - len(failures); omitted > 0 {
+		last := &failures[len(failures)-1]
+		last.Remarks = append(last.Remarks, fmt.Sprintf("%d more causes are over the limit of %d, and are not shown.", omitted, maxFailures))
+	}
 	return failures, loops
 }
 
@@ -118,7 +123,7 @@ func (d *diagnosis) failure(options Options) report.Failure {
 // subject prefers what an error names, such as an image or a flag, to the machine or step that reported it.
 func (d *diagnosis) subject() candidate.Subject {
 	subject := d.winner.Subject
-	if named := classify.Named(d.winner.Text.Text); named.Kind != "" && (subject.Name == "" || named.Kind != "URL" && named.Kind != "Command") {
+	if named := classify.Named(d.winner.Text.Text); named.Kind != "" && (subject.Name == "" || !slices.Contains([]string{"URL", "Command", "Action", "Field"}, named.Kind)) {
 		return named
 	}
 	if anchor := d.anchor(); subject.Name == "" && anchor != nil {

@@ -32,6 +32,10 @@ func fit(prefix string, c *candidate.Candidate) string {
 		}
 	}
 	wanted := []int{reading.Root}
+	if action := slices.IndexFunc(links, deniedAction.MatchString); action > reading.Root {
+		links[action] = deniedAction.FindString(links[action])
+		wanted = append(wanted, action)
+	}
 	if reading.Root+1 < len(reading.Links) {
 		wanted = append(wanted, reading.Root+1)
 	}
@@ -65,6 +69,7 @@ var (
 	address = regexp.MustCompile(`"?(?:https?|s3|gs)://([^/\s"]+)([^\s"?\]]*)[^\s"\]]*"?`)
 	// isValue matches up to the first character of a link that is an id, or a piece of a dumped value.
 	isValue       = regexp.MustCompile(`(?:RequestID: .|Invalid value: .|,)$`)
+	deniedAction  = regexp.MustCompile(`^[a-z0-9]+:[A-Z][a-z]\w+`)
 	bracketedCode = regexp.MustCompile(`^(\w+)\) `)
 	longPath      = regexp.MustCompile(`(?:[\w.@:-]*/){4,}([\w.@:-]+)`)
 	clutter       = regexp.MustCompile(`^STEP: | ?\(?"?\b(?:sha256:)?[0-9a-f]{8}[0-9a-f-]{24,}"?\)?| \((?:will retry[^)]*|-?\w+ remaining to succeed)\)| - \S+\.go:\d+| @ \d+/\d+/\d+.*|` +

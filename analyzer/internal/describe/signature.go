@@ -4,12 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -45,7 +47,7 @@ func keyOf(c *candidate.Candidate, symptom *candidate.Symptom) key {
 		return key{test: symptom.Test, generic: true}
 	}
 	words, bare := rootWords(c)
-	k := key{role: roleOf(c.Subject), words: strings.Join(words, " "), frame: c.Frame.Function, generic: bare}
+	k := key{role: roleOf(c.Subject), words: strings.Join(words, " "), frame: frameOf(c.Frame), generic: bare}
 	if named := classify.Named(c.Text.Text); named.Kind != "" {
 		k.role = nameOf(named)
 	} else if c.Reading.Code != "" {
@@ -54,13 +56,16 @@ func keyOf(c *candidate.Candidate, symptom *candidate.Symptom) key {
 	switch {
 	case symptom.Kind.Stopped() && c.Fate == candidate.Ended:
 		k.role, k.generic = "", true
-	case c.State != "":
+	case c.State != "" && c.Speaker.Place != candidate.InStatus:
 		k.words, k.generic = c.State, k.role == ""
 	case k.frame == "" && k.role == "" && c.Reading.Code == "" && (bare || len(words) <= enoughWords && len(c.Reading.Links) == 1 || c.Speaker.Role == candidate.UnitTest && c.Speaker.Place == candidate.InAssertion):
 		k.test = symptom.Test
 	}
 	return k
 }
+
+// resolver is what one of Go's two resolvers adds to a failed look-up.
+var resolver = regexp.MustCompile(` on \S+:53$`)
 
 // rootWords are the root's own and, where those are few, those of the links before it. bare means that none of them gives a reason.
 func rootWords(c *candidate.Candidate) (words []string, bare bool) {
@@ -72,18 +77,31 @@ func rootWords(c *candidate.Candidate) (words []string, bare bool) {
 		words = []string{reading.Code}
 		if reading.Root+1 < len(reading.Links) {
 			message := classify.Words(reading.Links[reading.Root+1].Of(text))
-			words = append(words, message[:min(len(message), enoughWords)]...)
+			words = append(words, message[:min(len(message), mostWords)]...)
 		}
 		return words, false
 	}
 	words = words[:min(len(words), mostWords)]
-	for i := reading.Root - 1; i >= 0 && len(words) < enoughWords; i-- {
-		if link := reading.Links[i].Of(text); !classify.IsPlumbing(link) {
+	wanted := enoughWords
+	if strings.HasPrefix(reading.Links[reading.Root].Of(text), "no such file") {
+		wanted += len(words) // the path is left out, so only the wrappers say which file
+	}
+	for i := reading.Root - 1; i >= 0 && len(words) < wanted; i-- {
+		if link := resolver.ReplaceAllString(reading.Links[i].Of(text), ""); !classify.IsPlumbing(link) {
 			wrapper := classify.Words(link)
 			words = append(wrapper[:min(len(wrapper), enoughWords)], words...)
 		}
 	}
 	return words, bare || words[0] == "Expected" && strings.Contains(text, "<bool>")
+}
+
+// frameOf tells apart the methods that share a name, without the line that any edit moves.
+func frameOf(frame logline.Frame) string {
+	if frame.Function == "" {
+		return ""
+	}
+	file, _, _ := strings.Cut(frame.Place, ":")
+	return strings.TrimSpace(path.Base(frame.Package) + "." + frame.Function + " " + file)
 }
 
 func roleOf(subject candidate.Subject) string {

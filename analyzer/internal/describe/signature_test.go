@@ -63,6 +63,7 @@ func TestOneFailureKeepsItsSignature(t *testing.T) {
 		{"test that met a cloud's refusal", func(name string) string {
 			return runtest.FailedSuite(name, "", "api error WidgetLimitExceeded: No more.")
 		}, "%s", "Till", "Basket"},
+		{"resolver", command, `Get "https://dl.example/a": dial tcp: lookup dl.example%s: no such host`, "", " on 10.0.0.10:53"},
 		{"wrapper", command, "%s: the ledger is out of balance", "closing the till", "cannot count the baskets"},
 		{"line of a panic", crash, "Close %s", "till.go:12", "till.go:97"},
 		{"line of a test", goTest, "till_test.go:%s: the sum is off: got 3, want 4", "12", "97"},
@@ -88,7 +89,11 @@ func TestAnotherFailureGetsAnotherSignature(t *testing.T) {
 		{"image", command, `failed to pull image "reg.example/shop/%s:v1": not found`, "till", "basket"},
 		{"webhook", command, `failed calling webhook "w.example.io": Post "https://%s.shop.svc:443/v": EOF`, "till", "basket"},
 		{"unknown error", command, "the %s", "ledger is out of balance", "drawer is jammed"},
+		{"file of a panicking method", crash, "Close %s.go:12", "till", "drawer"},
 		{"panicking function", crash, "%s till.go:12", "Open", "Close"},
+		{"denied action", command, "api error UnauthorizedOperation: User: ci is not authorized to perform: %s on resource: till", "ec2:RunInstances", "iam:PassRole"},
+		{"rejected field", command, `Till "a" is invalid: spec.%s: Forbidden: cannot be modified`, "size", "zone"},
+		{"missing file", command, "error %s: open /etc/a: no such file or directory", "loading the spec", "reading the key"},
 		{"assertion", goTest, "till_test.go:12: the %s: got 3, want 4", "sum is off", "receipt is short"},
 		{"test", func(name string) string { return runtest.FailedSuite(name, "", "the sum is off") }, "%s", "Till", "Basket"},
 	} {

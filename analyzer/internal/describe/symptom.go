@@ -6,6 +6,7 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // symptom is the line below the headline: what was seen to fail.
@@ -27,8 +28,8 @@ func (d *diagnosis) symptom() string {
 		seen = "Failed: " + s.Test
 	case s.Kind == candidate.FailedTest:
 		seen = "A test failed"
-	case s.Kind == candidate.Unfinished && d.Loop != nil:
-		seen = "The text ends in " + d.Loop.Name + ", with no verdict"
+	case d.Loop != nil && (s.Kind == candidate.Unfinished || s.Kind == candidate.FailedCleanUp && d.Loop.Outcome != report.Failed):
+		seen = d.Loop.Name + " was still trying at the end, with no verdict"
 	case s.Kind == candidate.Unfinished:
 		seen = "The text gives no verdict; this was still failing at its end"
 	case d.Loop != nil:

@@ -83,6 +83,10 @@ func (p *prompts) read(rec *logline.Record) fold.Use {
 		return fold.Unread
 	}
 	typed := prompt.FindSubmatch(rec.Msg)
+	if typed == nil && rec.Starts("$ ") {
+		p.job.Command(rec)
+		p.job.Hear(candidate.Speaker{})
+	}
 	if typed == nil || strings.Contains(string(rec.Msg[:len(rec.Msg)-len(typed[1])]), ": ") {
 		return fold.Unread
 	}

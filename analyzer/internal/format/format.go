@@ -71,7 +71,7 @@ func NewJob(artifact string) *Job {
 	j.use(&kopsDelete{job: j}, anything)
 	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
 	j.use(&kind{job: j}, "CDES✓")
-	j.use(&kubeadm{job: j}, "[-AIOTUe")
+	j.use(&kubeadm{job: j}, "[-AIOTUYep")
 	j.use(&python{job: j}, anything)
 	j.use(&describeTree{job: j}, anything)
 	j.use(j.status, anything)
@@ -91,7 +91,7 @@ func NewComponent(artifact string) *Job {
 	j.use(&kopsTasks{job: j}, "CENTe")
 	j.use(&boot{job: j}, "=TYs")
 	j.use(&python{job: j}, anything)
-	j.use(&kubeadm{job: j}, "[-AIOTUe")
+	j.use(&kubeadm{job: j}, "[-AIOTUYep")
 	j.use(j.events, anything)
 	return j
 }

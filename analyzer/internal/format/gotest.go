@@ -31,6 +31,8 @@ type goTest struct {
 	crashSeq int
 	stack    logline.Stack
 	timedOut bool
+	// recap means that gotestsum is printing the failures again.
+	recap bool
 }
 
 type goTestRun struct {
@@ -84,6 +86,7 @@ func (g *goTest) readMarker(rec *logline.Record) bool {
 		}
 	case "FAIL:":
 		if rec.Starts("===") { // gotestsum puts the package first
+			g.recap = true
 			if test := firstField(rest); !starts(test, "(") {
 				name = test
 			} else if len(g.running) > 0 || len(g.job.Failed) > 0 {
@@ -181,7 +184,7 @@ func (g *goTest) finish() {
 	}
 	crashed := g.crashed()
 	for _, run := range g.running {
-		if !run.failed && run != crashed || slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name }) {
+		if !run.failed && run != crashed || g.recap && slices.ContainsFunc(g.job.Failed, func(t *fold.Test) bool { return t.Name == run.name }) {
 			continue
 		}
 		g.job.Counts.Failed++

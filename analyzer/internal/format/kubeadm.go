@@ -32,6 +32,10 @@ func (k *kubeadm) read(rec *logline.Record) fold.Use {
 	if slices.ContainsFunc(kubeadmAdvice, rec.Starts) && (!rec.Pasted || !has(rec.Msg, "error execution")) {
 		return fold.Spent
 	}
+	if rec.Starts("Your Kubernetes control-plane has initialized") || rec.Starts("This node has joined the cluster") {
+		k.job.Recovered(0)
+		return fold.Spent
+	}
 	if rec.Starts("[reset]") || rec.Starts("[ERROR ") || rec.Starts("preflight check errors") {
 		// A check that fails before anything is done finds fault with the machine's set-up.
 		speaker := candidate.Speaker{Name: "kubeadm", Role: candidate.Tool}

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -69,7 +68,7 @@ func clusterFolder(name string) string {
 
 func (v *view) noteProgress(rec *logline.Record) {
 	const mostObjects = 1000
-	if rec.Level == logline.Info && len(v.progress) < mostObjects && !bytes.Contains(rec.Msg, []byte("Reconciling")) {
+	if rec.Level == logline.Info && len(v.progress) < mostObjects {
 		v.progress[classify.ReconciledName(rec.Msg)] = rec.Seq
 	}
 }

@@ -65,7 +65,7 @@ func showsTrouble(log *fold.Log, step *fold.Step) bool {
 // hadStopped reports whether the log went on, long and at length, without an error.
 func hadStopped(e *fold.Error, step *fold.Step) bool {
 	const manyRecords = 30
-	return e.Last.Known() && step.Ended.Since(e.Last) > longestBackOff && step.LastSeq-e.Seq > manyRecords
+	return e.Last.Known() && step.Ended.Since(e.Last) > longestBackOff && (step.LastSeq-e.Seq > manyRecords || e.Count == 1 && e.Level == logline.Error && e == step.Errors[0] && len(step.Errors) == 1)
 }
 
 // isListed reports whether an error is one of a list, in which the later ones often follow from the first.
@@ -100,6 +100,9 @@ func (s *search) settle(errors []candidate.Candidate) {
 		case !c.Fate.Live():
 		case i == last || isListed(c) && isListed(&final):
 			c.Fate, c.Seq = candidate.Ended, final.Seq
+			// Unless it says that it is fatal, the lines that follow leave a doubt.
+			const fewLines = 3
+			c.Reading.Loose = c.Reading.Loose || s.whole && s.Step != nil && c.Mark != candidate.Fatal && !isListed(c) && s.Step.Last().Seq > c.Seq+fewLines
 			if s.whole && c.Mark == candidate.Erred {
 				// It only logged this, which is no verdict on its input.
 				c.Mark, c.Reading.Topic = candidate.Fatal, cmp.Or(c.Reading.Topic, report.Unknown)

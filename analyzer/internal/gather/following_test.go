@@ -99,3 +99,29 @@ func TestMomentsAreComparedWithTheirDates(t *testing.T) {
 		t.Errorf("yesterday's error is blamed: %s", got.Summary)
 	}
 }
+
+func TestTestsThatShareANameAreToldApart(t *testing.T) {
+	goTest := func(pkg, said string) string {
+		return runtest.Lines("--- FAIL: TestValidate (0.00s)", "    a_test.go:12: "+said, "FAIL", "FAIL\texample.org/"+pkg+"\t0.01s")
+	}
+	labelled := func(label, said string) string {
+		return strings.Replace(runtest.FailedSuite("Shop", "", said), "[It] works", "[It] works ["+label+"]", 1)
+	}
+	for _, log := range []string{
+		goTest("a", "the sum is off") + goTest("b", "the receipt is short"),
+		labelled("IPv6", limit) + labelled("Windows", "api error WidgetAccessDenied: No."),
+	} {
+		if rep := runtest.Analyze(t, runtest.FailedRun(log)); len(rep.Failures) != 2 {
+			t.Errorf("got %+v", rep.Failures)
+		}
+	}
+}
+
+func TestCausesOverTheLimitAreCounted(t *testing.T) {
+	rep := runtest.Analyze(t, runtest.FailedRun(runtest.Repeat(25, func(i int) string {
+		return runtest.FailedSuite(fmt.Sprint("Shop ", i), "", fmt.Sprintf("api error Widget%cSulks: Later.", 'A'+i))
+	})))
+	if remarks := rep.Failures[len(rep.Failures)-1].Remarks; len(rep.Failures) != 20 || !slices.Contains(remarks, "5 more causes are over the limit of 20, and are not shown.") {
+		t.Errorf("got %d failures, and the remarks %q", len(rep.Failures), remarks)
+	}
+}

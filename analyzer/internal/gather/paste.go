@@ -28,6 +28,7 @@ func (s *search) allowForPasting(step *fold.Step, e *fold.Error, c *candidate.Ca
 	case e.Level == logline.Warning && says == candidate.Cause && !slices.ContainsFunc(step.Errors, func(e *fold.Error) bool { return e.Level == logline.Fatal }):
 		c.Mark = max(c.Mark, candidate.Worded)
 	}
+	c.Reading.Loose = c.Reading.Loose || s.log.Talk > 0 && !e.Logged
 	if s.isTalk(e, c) {
 		c.Tie = candidate.Untied
 	}

@@ -3,6 +3,7 @@ package gather
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -42,7 +43,7 @@ func (in *Input) resultFromLog() report.Result {
 		return report.ResultSuccess
 	case len(failedTests(log, in.JUnit)) > 0, len(in.JUnit.FailedSteps) > 0, log.Verdict.Outcome == report.Failed, firstFailed(log) != nil:
 		return report.ResultFailure
-	case in.Incomplete, in.fatalAfter(log.Verdict.Seq):
+	case in.Incomplete, in.fatalAfter(log.Verdict.Seq), brokenAfter(log, log.Verdict.Line.Number):
 		return ""
 	case log.Verdict.Outcome == report.Passed && !beganWorkAfter(log, log.Verdict.Line.Number), in.JUnit.Sound && in.JUnit.Counts.Passed > 0:
 		return report.ResultSuccess
@@ -53,6 +54,13 @@ func (in *Input) resultFromLog() report.Result {
 func beganWorkAfter(log *fold.Log, line int) bool {
 	return slices.ContainsFunc(log.Steps, func(s *fold.Step) bool {
 		return (s.IsWork() || s.Kind == fold.Teardown && stuckLoop(s) != nil) && s.FirstLine > line && s.Outcome != report.Passed
+	})
+}
+
+// brokenAfter reports whether an object was shown to have failed, and not only to be waiting, from a line on.
+func brokenAfter(log *fold.Log, line int) bool {
+	return slices.ContainsFunc(log.States, func(s fold.State) bool {
+		return s.Lines[0].Number >= line && (s.Severe || strings.HasSuffix(s.Reason, "BackOff") || strings.Contains(s.Reason, "Err"))
 	})
 }
 

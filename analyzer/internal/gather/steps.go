@@ -89,11 +89,16 @@ func (s *search) ownErrors(step *fold.Step) []candidate.Candidate {
 // lastLines takes what a step printed last, whatever its words, and the line that ended it.
 // Of a paste it also takes the lines before that which hold no word of trouble, but known ones.
 func lastLines(s *search) (found []candidate.Candidate) {
-	if s.Step == nil || s.Symptom.Kind.Stopped() {
+	if s.Step == nil || s.Symptom.Kind.Stopped() || s.beside {
 		return nil
 	}
 	for _, said := range s.Step.Tail {
-		last := said == s.Step.Last() && !slices.ContainsFunc(s.Step.Errors, func(e *fold.Error) bool { return e.Seq >= said.Seq })
+		if slices.ContainsFunc(s.Step.Retried, func(e *fold.Error) bool { return e.Seq == said.Seq }) {
+			continue
+		}
+		last := said == s.Step.Last() && !slices.ContainsFunc(s.Step.Errors, func(e *fold.Error) bool {
+			return e.Seq >= said.Seq && (e.FirstSeq <= said.Seq || !classify.IsMessenger(e.Lines[0].Text))
+		})
 		if !last && (s.whole || slices.ContainsFunc(s.Step.Errors, func(e *fold.Error) bool { return e.FirstSeq <= said.Seq && said.Seq <= e.Seq })) {
 			continue
 		}
