@@ -60,6 +60,13 @@ func TestPastes(t *testing.T) {
 		{"a clean-up's refusal", report.Configuration, "[REGION] is not set", []string{"Error: value for variables [REGION] is not set",
 			"An error occurred (AccessDenied) when calling the DeleteBucket operation: Access Denied"}},
 		{"last words with no word of trouble", report.Build, "docs are stale", []string{"docs are stale", "make: *** [Makefile:10: verify] Error 1"}},
+		{"a last error that breaks off", report.Configuration, "must be specified", []string{
+			`The Service "till" is invalid: metadata.resourceVersion: must be specified`, `Error: error updating "till": error app`}},
+		{"kubeadm's checks, tried twice", report.Configuration, "already exists", []string{"[init] Using Kubernetes version: v1.34.0",
+			"error execution phase preflight: [preflight] Some fatal errors occurred:", "\t[ERROR FileAvailable]: /etc/a.yaml already exists",
+			"$ kubeadm init", "error execution phase preflight: [preflight] Some fatal errors occurred:"}},
+		{"a summary's line with its reason", report.Webhook, "failed calling webhook", []string{"[FAIL] Shop [It] works",
+			`Internal error occurred: failed calling webhook "w.example.io": connection refused`}},
 		{"a stray error in a discussion", report.Unknown, "", []string{"$ kubectl get tills", "error: the server has no such thing", "I think the job is flaky, thanks for looking"}},
 	} {
 		got := runtest.AnalyzeLog(t, runtest.Lines(c.lines...))

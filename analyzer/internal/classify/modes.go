@@ -30,7 +30,7 @@ var modes = []struct {
 	phrases phrases
 }{
 	{exhausted, phrases{
-		"quota", "rate limit ", "rate exceeded", "too many requests", "throttl", "limit reached", "exceed…limit",
+		"quota", "rate limit ", "rate exceeded", "too many requests", "throttl", "limit reached", "exceed …limit",
 		"maximum number of", "insufficient", "sufficient capacity", "no…capacity available", "not have enough resources", "not enough", "exhausted", "no valid host",
 		"no more…available", "out of capacity", "cannot reserve", "limit_exceeded", "resource_unavailable", "error 429",
 	}},

@@ -111,7 +111,7 @@ var signs = []sign{
 	{says: silence, when: noAnswer, phrases: phrases{":10248", ":10250", ":10255"}},
 	{category: report.NodeJoin, says: silence, when: noAnswer, phrases: phrases{":3988/bootstrap"}},
 	{category: report.APIServer, says: silence, when: noAnswer, phrases: phrases{
-		"/api/v1/", "/apis/", "/api?", "/version", "/openapi/", ":6443", "to the server", "server api group", "management cluster", "kubernetes cluster api",
+		"/api/v1", "api group resources", "/apis/", "/api?", "/version", "/openapi/", ":6443", "to the server", "server api group", "management cluster", "kubernetes cluster api",
 	}},
 	{category: report.APIServer, says: silence, when: noAnswer, loose: true, phrases: phrases{"/healthz", "api server", "apiserver", "https://api.", "error listing nodes"}},
 	{category: report.APIServer, says: silence, loose: true, phrases: phrases{

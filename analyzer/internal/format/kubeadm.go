@@ -29,6 +29,10 @@ var (
 )
 
 func (k *kubeadm) read(rec *logline.Record) fold.Use {
+	if has(rec.Msg[:min(len(rec.Msg), 80)], "[preflight] Some fatal errors") && !rec.Pasted {
+		k.job.Hear(candidate.Speaker{Name: "kubeadm", Role: candidate.Tool})
+		return fold.Spent // the checks that failed follow
+	}
 	if slices.ContainsFunc(kubeadmAdvice, rec.Starts) && (!rec.Pasted || !has(rec.Msg, "error execution")) {
 		return fold.Spent
 	}

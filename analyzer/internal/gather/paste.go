@@ -21,7 +21,7 @@ func (s *search) allowForPasting(step *fold.Step, e *fold.Error, c *candidate.Ca
 		return
 	}
 	switch says := c.Reading.Says; {
-	case e.Seq == step.LastSeq && says == candidate.Reason && strings.Count(c.Text.Text, `"`)%2 == 1:
+	case e.Seq == step.LastSeq && says == candidate.Reason && breaksOff(c, len(earlier) > 0):
 		c.Reading.Says = candidate.Attempt // it was cut off before its reason
 	case c.Mark != candidate.Fatal && echo.MatchString(c.Text.Text):
 		c.Reading.Says = min(says, candidate.Attempt)
@@ -32,6 +32,14 @@ func (s *search) allowForPasting(step *fold.Step, e *fold.Error, c *candidate.Ca
 	if s.isTalk(e, c) {
 		c.Tie = candidate.Untied
 	}
+}
+
+// breaksOff reports whether a text's last error ends inside a quotation or, where others say more, a word or two into its root.
+func breaksOff(c *candidate.Candidate, others bool) bool {
+	const fewWords = 2
+	root := c.Reading.Links[c.Reading.Root]
+	stub := c.Reading.Category == "" && root.To == len(c.Text.Text) && len(strings.Fields(root.Of(c.Text.Text))) <= fewWords
+	return strings.Count(c.Text.Text, `"`)%2 == 1 || others && stub
 }
 
 // isCutFrom reports whether an error is only the start of another, as the last line of a paste often is.

@@ -24,6 +24,11 @@ func (in *Input) symptoms(failed bool) (searches []*search) {
 		searches = append(searches, in.stepSymptom(log, true))
 		searches[0].beside = true
 	}
+	// A summary names a test without its reason, which may stand beside it.
+	if step == nil && len(tests) == 1 && tests[0].Summarised {
+		searches = append(searches, in.stepSymptom(log, true))
+		searches[0].beside = true
+	}
 	var interrupted *fold.Test
 	for _, test := range tests {
 		if log.Cutoff != nil && (test.Ending == fold.Interrupted || test.Ending == fold.OutOfTime) {
