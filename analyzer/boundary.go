@@ -1,6 +1,10 @@
 package analyzer
 
-import "github.com/leadline-ci/leadline/analyzer/report"
+import (
+	"unicode/utf8"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
 
 // A boundary is applied to every text that leaves the analyzer. A field that is
 // added to the report must be added here, or TestEveryTextCrossesTheBoundary fails.
@@ -12,9 +16,10 @@ func (b boundary) cross(texts ...*string) {
 	}
 }
 
-// crossWithin keeps to a limit in characters, since a mask may be longer than its secret.
+// crossWithin keeps to a limit in characters, since a mask may be longer than its secret. A text that was stored longer stays so.
 func (b boundary) crossWithin(limit int, text *string) {
-	if *text = b(*text); len(*text) > limit {
+	within := utf8.RuneCountInString(*text) <= limit
+	if *text = b(*text); within && len(*text) > limit {
 		if runes := []rune(*text); len(runes) > limit {
 			*text = string(runes[:limit-1]) + "…"
 		}

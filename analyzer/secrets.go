@@ -69,3 +69,11 @@ func identity(run *report.Run) []string {
 	}
 	return names
 }
+
+// Redact hides in a report that an earlier analyzer made whatever this one knows for a secret. The run keeps its identity.
+func Redact(rep *report.Report) {
+	run := rep.Run
+	run.Description, rep.Run = redact.Text(run.Description), report.Run{}
+	boundary(redact.Text).report(rep)
+	rep.Run = run
+}

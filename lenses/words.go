@@ -317,7 +317,7 @@ func phaseEnding(loop *report.Loop, index int) string {
 	switch {
 	case loop.Phases[index].End == report.Open && (loop.Decisive || loop.Outcome == report.Failed):
 		return "stuck"
-	case index == len(loop.Phases)-1 && loop.Phases[index].End == report.Cleared:
+	case index == len(loop.Phases)-1 && loop.Phases[index].End == report.Cleared && len(loop.Conditions) > 0:
 		return "recovered"
 	}
 	return ""

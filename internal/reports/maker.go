@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/earlier"
@@ -226,6 +227,7 @@ func (m *Maker) keep(ctx context.Context, stored store.Stored) (*report.Report, 
 		return stored.Report, nil
 	}
 	m.Log.Info("kept a report whose files have expired", "run", stored.Report.Run.Location)
+	analyzer.Redact(stored.Report)
 	return stored.Report, m.Store.Keep(ctx, stored, m.Fingerprint())
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -117,5 +118,28 @@ func TestIDIsFoundAfterItsBucketMoved(t *testing.T) {
 		if r, err := maker.Report(t.Context(), ref); err != nil || r.Run.Location != run {
 			t.Errorf("%s gave %+v, %v", ref, r, err)
 		}
+	}
+}
+
+func TestKeptReportIsRedactedAgainAndStaysWhole(t *testing.T) {
+	long := strings.Repeat("The cluster never came up. ", 10)
+	made := &report.Report{
+		Summary: long + "mysql -uroot -pHunter2x9 app", Category: report.Configuration, Run: report.Run{Result: report.ResultFailure, Finished: time.Unix(1, 0)},
+		Failures: []report.Failure{{Signature: "v1:0123456789abcdef", Evidence: []report.Evidence{{Artifact: "gone.txt", Line: 1, Text: "mysql -uroot -pHunter2x9 app"}}}},
+	}
+	maker := newMaker(t, func() (*report.Report, error) { return made, nil })
+	for _, maker.Release = range []string{"v1.0.0", "v1.0.1"} {
+		if _, err := maker.Report(t.Context(), fetch.Ref{Job: "e2e", BuildID: "1"}); err != nil {
+			t.Fatal(err)
+		}
+		made = &report.Report{Summary: "no files", Category: report.Unknown, Run: made.Run}
+	}
+	stored, err := maker.Store.Load(t.Context(), run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const hidden = "mysql -uroot -p[REDACTED] app"
+	if got := stored.Report; got.Summary != long+hidden || got.Failures[0].Evidence[0].Text != hidden || got.Failures[0].Signature != "v1:0123456789abcdef" {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"time"
 )
@@ -48,20 +49,31 @@ func (s *Store) Claim(ctx context.Context, run Outdated, fingerprint string, unt
 	return claimed, unavailable(err)
 }
 
-// Keep records that the analyzer with a fingerprint leaves a stored report as it is.
+// Keep records that the analyzer with a fingerprint lets a stored diagnosis stand. Its text is written again, since more may have been redacted.
 func (s *Store) Keep(ctx context.Context, stored Stored, fingerprint string) error {
+	body, err := json.Marshal(stored.Report)
+	if err != nil {
+		return err
+	}
 	location := text(stored.Report.Run.Location)
+	var key string
+	if len(stored.Report.Failures) > 0 {
+		key = stored.Report.Failures[0].SignatureKey
+	}
 	return s.Update(ctx, func(tx Tx) error {
 		// The run's row is locked first, as in Save.
 		if _, err := tx.ExecContext(ctx, `UPDATE runs SET renew_by = '' WHERE location = $1`, location); err != nil {
 			return err
 		}
-		kept, err := changedRows(tx.ExecContext(ctx, `UPDATE reports SET fingerprint = $3, kept = TRUE WHERE location = $1 AND fingerprint = $2`,
-			location, stored.Fingerprint, fingerprint))
+		kept, err := changedRows(tx.ExecContext(ctx, `UPDATE reports SET fingerprint = $3, kept = TRUE, body = $4 WHERE location = $1 AND fingerprint = $2`,
+			location, stored.Fingerprint, fingerprint, string(body)))
 		if err != nil || !kept {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE runs SET settled_by = $2 WHERE location = $1 AND settled_by <> ''`, location, fingerprint)
+		_, err = tx.ExecContext(ctx, `
+			UPDATE runs SET summary = $3, signature_key = CASE WHEN signature = '' THEN '' ELSE $4 END,
+				settled_by = CASE WHEN settled_by = '' THEN '' ELSE $2 END
+			WHERE location = $1`, location, fingerprint, text(stored.Report.Summary), text(key))
 		return err
 	})
 }

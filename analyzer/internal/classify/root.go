@@ -100,12 +100,14 @@ func saysOf(link string) candidate.Says {
 func takeCode(r *candidate.Reading, text string) {
 	code := lastCode(text[:r.Links[len(r.Links)-1].To])
 	for i, link := range slices.Backward(r.Links) {
+		// A bare code is followed by its message, which is the root of any but a test's own sentence.
+		leads := i == r.Root-1 || i == r.Root && i == len(r.Links)-2
 		switch {
 		case code.To > 0 && link.From <= code.From && code.From < link.To:
 			r.Links[i].From = code.From
 			r.Root, r.Code, r.Says = i, code.Of(text), candidate.Reason
 			return
-		case code.To == 0 && i <= r.Root && (i == r.Root-1 || strings.Contains(text[link.To:], "request id: ")) &&
+		case code.To == 0 && i <= r.Root && (leads || strings.Contains(text[link.To:], "request id: ")) &&
 			bareCode.MatchString(link.Of(text)) && !strings.HasSuffix(text[:link.From], "* ") && !strings.HasSuffix(text[:link.From], "[ERROR "):
 			r.Root, r.Code, r.Says = i, link.Of(text), candidate.Reason
 			return

@@ -29,7 +29,8 @@ func (d *diagnosis) anchor() *candidate.Candidate {
 	related := func(p rank.Placed) bool {
 		return p.Tie == candidate.Own && p.Subject.Workload() == d.winner.Subject.Workload()
 	}
-	if anchor := d.find(related); anchor != nil && anchor.Subject.Name != "" {
+	same := func(p rank.Placed) bool { return related(p) && p.Subject.Name == d.winner.Subject.Name }
+	if anchor := cmp.Or(d.find(same), d.find(related)); anchor != nil && anchor.Subject.Name != "" {
 		return anchor
 	}
 	return d.find(func(p rank.Placed) bool { return p.Tie == candidate.Own })
