@@ -68,6 +68,7 @@ func TestPastes(t *testing.T) {
 		{"a summary's line with its reason", report.Webhook, "failed calling webhook", []string{"[FAIL] Shop [It] works",
 			`Internal error occurred: failed calling webhook "w.example.io": connection refused`}},
 		{"a cloud's code as a spec's own words", report.CloudCapacity, "WidgetLimitExceeded", []string{"[FAILED] WidgetLimitExceeded: There are no more."}},
+		{"a known error that ended nothing", report.Unknown, "", []string{"My nodes do not come up, I tried:", "$ jq . a", "bash: jq: command not found", "Thanks, I will look tomorrow."}},
 		{"a stray error in a discussion", report.Unknown, "", []string{"$ kubectl get tills", "error: the server has no such thing", "I think the job is flaky, thanks for looking"}},
 	} {
 		got := runtest.AnalyzeLog(t, runtest.Lines(c.lines...))

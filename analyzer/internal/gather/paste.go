@@ -66,5 +66,5 @@ func (s *search) isTalk(e *fold.Error, c *candidate.Candidate) bool {
 		return false
 	}
 	return logline.Personal(e.Lines[0].Text) || c.Reading.Says < candidate.Stuck && (s.log.Talk > e.Seq || c.Mark < candidate.Erred) ||
-		c.Mark < candidate.Erred && !strings.Contains(c.Text.Text, ": ")
+		c.Mark < candidate.Erred && (s.log.Talk > e.Seq || !strings.Contains(c.Text.Text, ": "))
 }
