@@ -202,3 +202,11 @@ func TestNoCutLeavesHalfASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingInASecretIsMaskedOnlyInPlace(t *testing.T) {
+	rep := runtest.Analyze(t, runtest.FailedRun(runtest.Lines("+ kubectl create secret generic cloud --from-literal=location=westus2 --from-literal=size=Standard_D2s_v3",
+		"Error: size Standard_D2s_v3 is not available in westus2")))
+	if !strings.HasSuffix(rep.Summary, "size Standard_D2s_v3 is not available in westus2") {
+		t.Errorf("got %s", rep.Summary)
+	}
+}

@@ -17,7 +17,7 @@ const testsInIssue = 20
 // the failing-test template that Kubernetes and Cluster API share, or of the flaking-test
 // template when the history shows passes between the failures.
 func Issue(w io.Writer, r *report.Report, options Options) error {
-	if passed(r) {
+	if passed(r) || r.Run.Result == report.ResultAborted {
 		return Markdown(w, r, options)
 	}
 	m := &markdown{links: options.links(r.Run)}

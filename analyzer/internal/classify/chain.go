@@ -20,7 +20,7 @@ var (
 		`(?:- )?"?(?:(?:failure|error|Failure |Error )?[mM]essage|[rR]eason|note)"?: ['"]?`, // a status's key
 		`(?:Timed out|Failed) after [\d.]+s\. ?`, `Error Trace: .*? Error: `,                // Gomega and testify
 		`Warning \w+ [\d<]\S* (?:\(x[^)]*\) )?\S+?(?:, \S+)? `, `(?:\S+ )?\d\w* (?:\(x[^)]*\) )?Warning \w+ \S+ `, // an event's columns
-		`(?:Pod|Node|Machine|InstanceGroup|ComponentStatus) \S*[\d/-]\S* `,                  // kops's validation table
+		`(?:Pod|Node|Machine|InstanceGroup|ComponentStatus) [^\s"]*[\d/-]\S* `,              // kops's validation table
 		`(?:[├└]─|Cluster/).*?\b(?:True|False|Unknown) (?:\S+ ){1,4}?(?:\d+[smhd])+(?: |$)`, // clusterctl's tree
 	) + "+")
 	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON. Each form has its own end.

@@ -27,7 +27,7 @@ func fit(prefix string, c *candidate.Candidate) string {
 		if i < reading.Root && isValue.MatchString(c.Text.Text[max(link.From-20, 0):link.From+min(1, link.To-link.From)]) {
 			continue
 		}
-		if text := link.Of(c.Text.Text); i == reading.Root || !classify.IsPlumbing(text) || i > reading.Root && strings.HasPrefix(text, "exit ") {
+		if text := link.Of(c.Text.Text); i == reading.Root || reading.Says == candidate.Nothing || !classify.IsPlumbing(text) || i > reading.Root && strings.HasPrefix(text, "exit ") {
 			links[i] = tidy(text)
 		}
 	}
@@ -72,7 +72,7 @@ var (
 	deniedAction  = regexp.MustCompile(`^[a-z0-9]+:[A-Z][a-z]\w+`)
 	bracketedCode = regexp.MustCompile(`^(\w+)\) `)
 	longPath      = regexp.MustCompile(`(?:[\w.@:-]*/){4,}([\w.@:-]+)`)
-	clutter       = regexp.MustCompile(`^STEP: | ?\(?"?\b(?:sha256:)?[0-9a-f]{8}[0-9a-f-]{24,}"?\)?| \((?:will retry[^)]*|-?\w+ remaining to succeed)\)| - \S+\.go:\d+| @ \d+/\d+/\d+.*|` +
+	clutter       = regexp.MustCompile(`^STEP: | \(request "[^"]*"\)| ?\(?"?\b(?:sha256:)?[0-9a-f]{8}[0-9a-f-]{24,}"?\)?| \((?:will retry[^)]*|-?\w+ remaining to succeed)\)| - \S+\.go:\d+| @ \d+/\d+/\d+.*|` +
 		`Expected HTTP response code \[[^\]]*\] when accessing `)
 )
 

@@ -36,6 +36,7 @@ func TestHeadlineDropsAllElseBeforeTheRoot(t *testing.T) {
 		{`PUT https://management.azure.com/w -------- RESPONSE 409: 409 Conflict ERROR CODE: WidgetQuotaReached -------- { "message": "None left." }`, "WidgetQuotaReached: None left", "--------"},
 		{`[Channel #7]grpc: failed to connect to {Addr: "10.0.0.1:2379", ServerName: "a", Attributes: {"x": "y"}}. Err: connection refused`, "10.0.0.1:2379: connection refused", "Attributes"},
 		{"the till is shut (drawer: it is jammed. Please try again)", "(drawer: it is jammed)", "Please"},
+		{`POST https://api.digitalocean.com/v2/widgets: 422 (request "8419c9a6-7320-41cc-a236-641a56697dcb") no more widgets`, "422 no more widgets", "request"},
 		{"the ledger " + strings.Repeat("is very ", 60) + "odd", "the ledger is very", "odd"},
 	} {
 		got := diagnose(t, command(c.said)).Summary

@@ -245,7 +245,11 @@ func markOf(level logline.Level) candidate.Mark {
 
 // hearError makes a candidate of an error in a log.
 func (s *search) hearError(e *fold.Error, subject candidate.Subject, speaker candidate.Speaker) candidate.Candidate {
-	c := s.hear(e.Passage(), subject, speaker)
+	text := e.Passage()
+	if classify.IsDiagnostic(text.Text) {
+		text = logline.Join(e.Lines[0]) // the rest is the source that it points at
+	}
+	c := s.hear(text, subject, speaker)
 	c.Mark, c.Count, c.Seq, c.Frame = markOf(e.Level), e.Count, e.Seq, e.Stack.Frame
 	if c.Mark == candidate.Worded && c.Reading.Says == candidate.Stuck && c.Reading.Category == "" {
 		c.Mark = candidate.Remark // a wait's report of its progress

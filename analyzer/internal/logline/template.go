@@ -1,6 +1,7 @@
 package logline
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -36,7 +37,7 @@ var byteClass = func() (class [256]uint8) {
 type Templater struct{ masked []byte }
 
 // Template hashes a message without what differs between its repeats: counts,
-// times, durations, addresses, ids and spacing. Names and HTTP error codes stay.
+// times, durations, addresses, ids and spacing. Names, exit codes, HTTP error codes and dialled ports stay.
 // It returns 0 for a message with no words, and otherwise an odd number.
 func (t *Templater) Template(msg []byte) uint64 {
 	// Eight bytes are copied at a time, whether or not all are kept.
@@ -101,6 +102,13 @@ func maskWord(msg []byte, i int, masked []byte, n int) (nextI, nextN int) {
 	}
 	n -= i - start
 	masked[n] = '0'
+	// The port that was dialled tells which service it is.
+	if bytes.HasSuffix(msg[:start], []byte("dial tcp ")) {
+		address := bytes.TrimSuffix(msg[start:end], []byte(":"))
+		if colon := bytes.LastIndexByte(address, ':'); colon > 0 {
+			n += copy(masked[n+1:], address[colon:])
+		}
+	}
 	return end, n + 1
 }
 
@@ -114,6 +122,8 @@ func varies(msg []byte, start, end int) bool {
 		return false // node-2, cilium-x7k2p
 	case !isDigit(msg[start]):
 		return false // x509, ec2
+	case length <= len("255") && (bytes.HasSuffix(msg[:start], []byte("code ")) || bytes.HasSuffix(msg[:start], []byte("exit status "))):
+		return false
 	default:
 		return !isErrorStatus(msg, start, end)
 	}

@@ -19,9 +19,12 @@ type tool struct {
 var tools = []tool{
 	// az, docker, podman, oc, helm registry, oras, crane auth, ibmcloud and others.
 	{name: "login", flags: []string{"-p"}},
+	// az keyvault secret set, gh secret set and aws ssm put-parameter.
+	{name: "secret", flags: []string{"--value", "--body"}}, {name: "put-parameter", flags: []string{"--value"}},
 	{name: "sshpass", flags: []string{"-p"}},
 	{name: "curl", pairs: []string{"-u", "-U", "--user", "--proxy-user"}},
 	{name: "etcdctl", pairs: []string{"-u", "--user"}},
+	{name: "etcdctl", pairs: []string{"add"}},
 	{name: "htpasswd", lastAfter: "-b"},
 	{name: "vault", lastAfter: "login"},
 	{name: "govc", pairs: []string{"-u", "-l"}},
@@ -68,11 +71,16 @@ func (t tool) find(s string, anchor span) span {
 		if secret := t.secretOf(s, span{start, i}); secret.found() {
 			return secret
 		}
-		if start == i || t.lastAfter != "" && (command[start] == '>' || command[i-1] == ':') {
+		if start == i || t.lastAfter != "" && command[start] == '>' {
 			break
 		}
-		if armed {
-			last = span{start, i}
+		// An error that wraps the command follows a colon.
+		argument, wrapped := strings.CutSuffix(command[start:i], ":")
+		if armed && argument != "" {
+			last = span{start, start + len(argument)}
+		}
+		if wrapped && t.lastAfter != "" {
+			break
 		}
 		armed = armed || t.arms(command[start:i])
 	}

@@ -24,6 +24,15 @@ func urlPassword(s string, anchor span) span {
 	return span{anchor.end + len(user) + 1, anchor.end + at}
 }
 
+// passwordAsPort finds what Go's URL parser quotes of a password that holds a slash: invalid port ":secret" after host.
+func passwordAsPort(s string, anchor span) span {
+	end := quotedEnd(upTo(s, anchor.end, maxKey), anchor.end, '"', 0)
+	if !strings.HasPrefix(s[end:], `" after host`) || !strings.Contains(before(s, anchor.start, commandReach), "@") || isPlaceholder(s[anchor.end:end]) {
+		return span{}
+	}
+	return span{anchor.end, end}
+}
+
 // schemelessPassword finds the secret in GOVC_URL=user:secret@host.
 func schemelessPassword(s string, anchor span) span {
 	const reach = 200

@@ -16,7 +16,7 @@ const (
 var keyEndings = []string{
 	"password", "passwd", "passphrase", "pass", "pwd", "_pw", "psk", "_pat", "token", "secret", "credential", "credentials", "creds",
 	"user-data", "user_data", "userdata", "custom-data", "custom_data", "customdata",
-	"key", "key-data", "keydata", "key_data", "b64", "base64", "signature", "sig", "auth", "authorization", "cookie",
+	"key", "key-data", "keydata", "key_data", "b64", "base64", "signature", "sig", "auth", "authorization", "cookie", "_session", "session-id",
 }
 
 // Most keys are a map's or a taint's. These words, before "key", make one secret.
@@ -79,6 +79,8 @@ func assignedValue(s string, ending span) span {
 		v.end = cookiesEnd(s, v.end)
 	case loose && !v.quoted && isBlockHeader(s[v.start:v.end]):
 		v, loose = blockOnOneLine(s, v.end), false
+	case loose && !v.quoted && a.endsIn("password", "passphrase") && blanks.all(s[:keyStart]) && isPhrase(s[v.start:]):
+		v.end = len(s) // YAML's plain scalar runs to the end of its line.
 	}
 	a.value, a.last = s[v.start:v.end], v.end == len(s)
 	a.loose, a.spaced = loose && !v.quoted, blanks.at(s, start-1)
@@ -88,6 +90,12 @@ func assignedValue(s string, ending span) span {
 		return v.span
 	}
 	return span{}
+}
+
+// isPhrase recognises several words with a digit among them, and none of the marks of an error or of further keys.
+func isPhrase(text string) bool {
+	const longest = 120
+	return len(text) <= longest && strings.Contains(text, " ") && strings.ContainsAny(text, digitChars) && !strings.ContainsAny(text, ":=#([<{") && !strings.HasSuffix(text, " bytes")
 }
 
 // keyBefore returns the key that ends at i.
@@ -124,13 +132,20 @@ func skipKeySuffix(s string, ending span) (keyEnd int, qualified bool) {
 	return i, false
 }
 
+// wordGaps stand between the words of a command, the members of a printed list, or the cells of a table.
+var wordGaps = newCharset(" \t'\",|")
+
 // unseparatedValue finds the secret in <key>value</key>, in netrc, in SQL and, if it looks random, in "key value".
 func (a assignment) unseparatedValue(s string, keyEnd int) span {
 	v, found := enclosedValue(s, keyEnd)
 	if !found {
 		start := blanks.skip(s, keyEnd)
-		v = span{start, token68.skip(s, start)}
-		found = start > keyEnd && mixesCasesAndDigits(s[v.start:v.end]) && (v.end == len(s) || blanks.at(s, v.end))
+		word := wordGaps.skip(s, keyEnd)
+		if strings.HasPrefix(s[word:], "is ") {
+			word += len("is ")
+		}
+		v = span{word, token68.skip(s, word)}
+		found = word > keyEnd && mixesCasesAndDigits(s[v.start:v.end]) && (v.end == len(s) || wordGaps.at(s, v.end) || strings.HasPrefix(s[v.end:], ": "))
 		lead := before(s, keyEnd-len(a.key), maxKey)
 		if start > keyEnd && (a.key == "password" && endsInNetrcEntry(lead) || a.key == "PASSWORD" && strings.HasPrefix(s[start:], "'")) {
 			v, found = readValue(s, start).span, true

@@ -60,6 +60,12 @@ func isDoubtful(s string, secret span) bool {
 	if containsFold(stockPasswords, v) || isPath(v) || isAddress(v) || isVersion(v) {
 		return true
 	}
+	// A Secret also holds settings, such as a region or a machine's size.
+	command := before(s, secret.start, maxKey)
+	if at := strings.LastIndex(command, "from-literal"); at >= 0 &&
+		!isSecretKey(strings.Trim(command[at+len("from-literal"):], `="' `)) && (!mixesCasesAndDigits(v) || strings.Contains(v, "_")) {
+		return true
+	}
 	word, _, _ := strings.Cut(v, "=")
 	if !isWordy(word) && !isObjectName(v) && !digits.all(v) && !strings.Contains(v, " ") {
 		return false

@@ -22,6 +22,7 @@ func detectors() []detector {
 	all := []detector{
 		{"://", urlPassword},
 		{"_url=", schemelessPassword},
+		{`port ":`, passwordAsPort},
 		{"bearer ", bearerToken},
 		{pemBegin, privateKey},
 		{"data/", patchedData},

@@ -227,3 +227,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestExitStatus130IsAFailureIfProwSaysSo(t *testing.T) {
+	if got := Parse(Files{Finished: []byte(`{"timestamp":1,"result":"ABORTED"}`), ProwJob: job("failure", "Job failed.")}).Run.Result; got != "failure" {
+		t.Errorf("got %s", got)
+	}
+}

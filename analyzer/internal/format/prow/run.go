@@ -99,6 +99,9 @@ func (r run) result() report.Result {
 	case fromPod != report.ResultSuccess && (fromProw == report.ResultError || fromProw == report.ResultAborted):
 		// The pod cannot tell why it was stopped.
 		return fromProw
+	case fromPod == report.ResultAborted && fromProw == report.ResultFailure:
+		// The pod calls any exit status of 130 an abort.
+		return fromProw
 	case fromPod != "" || fromProw != "":
 		return cmp.Or(fromPod, fromProw)
 	case r.finished.data == nil && (r.started.data != nil || !r.job.content.Status.State.empty()):
