@@ -1,6 +1,6 @@
 // Package classify reads an error from the right. It splits the text into its
 // chain, finds the root by grammar alone, and only then asks a vocabulary who
-// failed and how. So a new phrase can change a category, but never a root or a signature.
+// failed and how. So a new phrase can change an error's category, but never its root.
 package classify
 
 import (

@@ -129,14 +129,12 @@ func restOfPhrase(lower string, from int, phrase string) int {
 	return from
 }
 
-var (
-	port         = regexp.MustCompile(`^:\d+$`)
-	numberGoesOn = regexp.MustCompile(`^:?[\da-f:]`)
-)
+// portGoesOn matches what follows the start of a longer port, or a group of an IPv6 address.
+var portGoesOn = regexp.MustCompile(`^(?:\d|:[\da-f:])`)
 
-// inNumber reports whether a phrase that is a port only starts a longer port, or stands in an IPv6 address.
+// inNumber reports whether a phrase that is a port is only part of another number.
 func inNumber(phrase, rest string) bool {
-	return phrase[0] == ':' && port.MatchString(phrase) && numberGoesOn.MatchString(strings.TrimPrefix(rest[:min(len(rest), 2)], ": ")) && rest != ":"
+	return phrase[0] == ':' && strings.Trim(phrase, ":0123456789") == "" && portGoesOn.MatchString(rest)
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

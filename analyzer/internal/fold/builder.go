@@ -157,12 +157,11 @@ var fallsBack = regexp.MustCompile(`[Ff]alling back to |from scratch`)
 
 func (b *Builder) inspect(rec *logline.Record, use Use) {
 	template := b.Template(rec.Msg)
-	if n := len(b.errors.entries); n > 0 && b.errors.entries[n-1].Seq == rec.Seq-1 && fallsBack.Match(logline.Clip(rec.Msg, 80)) {
+	b.errors.open = nil
+	if n := len(b.errors.entries); n > 0 && b.errors.entries[n-1].Seq == rec.Seq-1 && fallsBack.Match(rec.Msg[:min(len(rec.Msg), 80)]) {
 		b.Recovered(rec.Seq - 1)
-		b.errors.open = nil
 		return
 	}
-	b.errors.open = nil
 	if template != 0 && (use == Erred || rec.Level >= logline.Error || b.troubled(rec.Msg, template)) {
 		entry := b.errors.add(rec, template)
 		entry.Command, entry.Preceding, entry.Speaker = b.command, b.Last, b.speaker
