@@ -1,24 +1,19 @@
 // Package fetch turns a reference into a run's files, and a job into its runs.
-// It reads Google Cloud Storage, or local folders laid out like a bucket, and
+// It reads the stores that store.go lists, or local folders laid out like a bucket, and
 // asks Deck about bare IDs. It connects to no other host.
 package fetch
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
-
-	"cloud.google.com/go/storage"
 )
 
 // The defaults are those of prow.k8s.io.
@@ -32,7 +27,7 @@ const (
 // Config says where a Client looks. The zero value reads prow.k8s.io anonymously.
 type Config struct {
 	// Buckets are where JOB/BUILD_ID is looked up, in order. Each is NAME, or
-	// NAME=DIR to read a local folder instead. NAME may end in a /PREFIX.
+	// NAME=DIR to read a local folder instead. NAME may start with a SCHEME:// and end in a /PREFIX.
 	Buckets []string
 	// Restricted refuses every other bucket with ErrNotAllowed.
 	Restricted bool
@@ -51,23 +46,23 @@ func (c Config) Private() bool { return c.CredentialsFile != "" || c.DefaultCred
 type Client struct {
 	roots      []root
 	restricted bool
-	private    bool
 	deck       *url.URL
 	transport  *transport
-	// storage is made on first use, which a local run never comes to.
-	storage func() (*storage.Client, error)
 	// anonymous never has credentials.
-	anonymous func() (*storage.Client, error)
+	storage, anonymous connections
 }
 
 // root is one entry of Config.Buckets.
-type root struct{ bucket, prefix, folder string }
+type root struct {
+	bucket         report.Location
+	prefix, folder string
+}
 
-func (r root) location() report.Location { return report.NewLocation(r.bucket, r.prefix) }
+func (r root) location() report.Location { return r.bucket.Join(r.prefix) }
 
 // NewClient checks the configuration and loads any credentials. It sends no request to storage or Deck.
 func NewClient(config Config) (*Client, error) {
-	c := &Client{restricted: config.Restricted, private: config.Private()}
+	c := &Client{restricted: config.Restricted}
 	if len(config.Buckets) == 0 {
 		config.Buckets = []string{DefaultBucket}
 	}
@@ -83,16 +78,12 @@ func NewClient(config Config) (*Client, error) {
 		return nil, err
 	}
 	c.transport = newTransport(cmp.Or(config.StallTimeout, DefaultStallTimeout))
-	authorized, err := authorizedClient(c.transport, config)
-	if err != nil {
+	if c.storage, err = connectAll(c.transport, config); err != nil {
 		return nil, err
 	}
-	c.storage = sync.OnceValues(func() (*storage.Client, error) {
-		return newStorageClient(context.Background(), authorized)
-	})
-	c.anonymous = sync.OnceValues(func() (*storage.Client, error) {
-		return newStorageClient(context.Background(), &http.Client{Transport: c.transport})
-	})
+	if c.anonymous, err = connectAll(c.transport, Config{}); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -115,17 +106,17 @@ func (c *Client) Roots() []report.Location {
 
 func parseRoot(spec string) (root, error) {
 	name, folder, local := strings.Cut(spec, "=")
-	bucket, prefix, _ := strings.Cut(name, "/")
-	if location, ok := report.ParseLocation(name); ok {
-		bucket, prefix = location.Split()
+	if !strings.Contains(name, "://") {
+		name = plainBucket(name).String()
 	}
-	if !bucketName.MatchString(bucket) || slices.ContainsFunc(segments(prefix), isBadSegment) {
+	bucket, prefix, ok := splitLocation(name)
+	if !ok || !isBucket(bucket) || slices.ContainsFunc(prefix, isBadSegment) {
 		return root{}, errors.New("want a bucket's name in lower case, or NAME=DIR")
 	}
 	if info, err := os.Stat(folder); local && (err != nil || !info.IsDir()) {
 		return root{}, errors.New("no such folder")
 	}
-	return root{bucket: bucket, prefix: strings.Join(segments(prefix), "/"), folder: folder}, nil
+	return root{bucket: bucket, prefix: strings.Join(prefix, "/"), folder: folder}, nil
 }
 
 func parseDeckURL(text string) (*url.URL, error) {
@@ -137,35 +128,35 @@ func parseDeckURL(text string) (*url.URL, error) {
 }
 
 // bucketFor is the one way to storage, so that nothing passes the allow-list by.
-func (c *Client) bucketFor(name, path string) (bucket, error) {
-	if name == formerBucket && !slices.ContainsFunc(c.roots, func(r root) bool { return r.bucket == name }) {
-		name = DefaultBucket
+func (c *Client) bucketFor(at report.Location, path string) (bucket, error) {
+	if at == plainBucket(formerBucket) && !slices.ContainsFunc(c.roots, func(r root) bool { return r.bucket == at }) {
+		at = plainBucket(DefaultBucket)
 	}
 	for _, r := range c.roots {
-		if r.bucket != name || (r.prefix != "" && !strings.HasPrefix(path+"/", r.prefix+"/")) {
+		if r.bucket != at || (r.prefix != "" && !strings.HasPrefix(path+"/", r.prefix+"/")) {
 			continue
 		}
 		if r.folder != "" {
-			return &folderBucket{bucketName: name, folder: r.folder}, nil
+			return &folderBucket{standsFor: at, folder: r.folder}, nil
 		}
-		return c.remoteBucket(name)
+		return c.storage.bucket(at)
 	}
 	if c.restricted {
-		return nil, errorf(ErrNotAllowed, "bucket not allowed: %s is outside this service's --bucket list", report.NewLocation(name, path))
+		return nil, errorf(ErrNotAllowed, "bucket not allowed: %s is outside this service's --bucket list", at.Join(path))
 	}
-	return c.remoteBucket(name)
+	return c.storage.bucket(at)
 }
 
-func (c *Client) remoteBucket(name string) (bucket, error) {
-	client, err := c.storage()
-	if err != nil {
-		return nil, errorf(ErrUnavailable, "storage cannot be used: %v", err)
-	}
-	return &gcsBucket{handle: client.Bucket(name), private: c.private}, nil
+// plainBucket is the place of a bucket that is named without a scheme.
+func plainBucket(name string) report.Location { return report.BucketAt(gcsScheme, name) }
+
+// ReadsFolder says whether a local folder stands in for any bucket.
+func (c *Client) ReadsFolder() bool {
+	return slices.ContainsFunc(c.roots, func(r root) bool { return r.folder != "" })
 }
 
-// searched names the configured buckets, for a message.
-func (c *Client) searched() string {
+// Searched names the configured buckets, for a message.
+func (c *Client) Searched() string {
 	names := make([]string, len(c.roots))
 	for i, r := range c.roots {
 		names[i] = r.location().String()

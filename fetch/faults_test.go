@@ -60,7 +60,7 @@ var passingFaults = map[string]gcstest.Middleware{
 func startFaultyRun(t *testing.T) (*gcstest.Server, FS) {
 	t.Helper()
 	server := startStorage(t, map[string]string{periodicDir + "/" + buildLog: longLog})
-	run, err := newClient(t, Config{StallTimeout: 200 * time.Millisecond}).Resolve(t.Context(), Ref{Bucket: DefaultBucket, Path: periodicDir})
+	run, err := newClient(t, Config{StallTimeout: 200 * time.Millisecond}).Resolve(t.Context(), Ref{Bucket: plainBucket(DefaultBucket), Path: periodicDir})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,12 +8,18 @@ import (
 	"path"
 	"slices"
 	"syscall"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // folderBucket is a local folder laid out like a bucket.
-type folderBucket struct{ bucketName, folder string }
+type folderBucket struct {
+	// standsFor is the bucket that is not read.
+	standsFor report.Location
+	folder    string
+}
 
-func (b *folderBucket) name() string { return b.bucketName }
+func (b *folderBucket) location() report.Location { return b.standsFor }
 
 func (b *folderBucket) files(_ context.Context, dir string) FS {
 	return folderFS{base: b.folder, dir: dir}

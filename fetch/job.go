@@ -14,7 +14,7 @@ import (
 
 // Job is a folder that lists a job's runs, as folders or as links.
 type Job struct {
-	Bucket string
+	Bucket report.Location
 	Dir    string
 }
 
@@ -22,21 +22,21 @@ type Job struct {
 func (j Job) Name() string { return path.Base(j.Dir) }
 
 // Location is the folder's.
-func (j Job) Location() report.Location { return report.NewLocation(j.Bucket, j.Dir) }
+func (j Job) Location() report.Location { return j.Bucket.Join(j.Dir) }
 
 func (j Job) String() string { return j.Location().String() }
 
 // Siblings lists every run of this run's job: for a presubmit, on every pull request.
 func (r *Run) Siblings() Job {
 	if r.place.pull {
-		return Job{Bucket: r.bucket.name(), Dir: path.Join(r.place.root, linksDir, r.Job)}
+		return Job{Bucket: r.bucket.location(), Dir: path.Join(r.place.root, linksDir, r.Job)}
 	}
-	return Job{Bucket: r.bucket.name(), Dir: path.Dir(r.place.dir)}
+	return Job{Bucket: r.bucket.location(), Dir: path.Dir(r.place.dir)}
 }
 
 // PullSiblings lists the runs of this run's job on its pull request. It is false unless the run is a presubmit.
 func (r *Run) PullSiblings() (Job, bool) {
-	return Job{Bucket: r.bucket.name(), Dir: path.Dir(r.place.dir)}, r.place.pull
+	return Job{Bucket: r.bucket.location(), Dir: path.Dir(r.place.dir)}, r.place.pull
 }
 
 // Range picks runs by build ID. The zero value picks all.
@@ -77,7 +77,7 @@ func listRuns(ctx context.Context, b bucket, dir string, within Range) ([]Ref, e
 	var runs []Ref
 	err := b.list(ctx, dir, within.span(), func(entry string, _ int64) bool {
 		if id := entryBuildID(entry); id != "" && within.holds(id) {
-			runs = append(runs, Ref{Bucket: b.name(), Path: path.Join(dir, id), Job: path.Base(dir), BuildID: id})
+			runs = append(runs, Ref{Bucket: b.location(), Path: path.Join(dir, id), Job: path.Base(dir), BuildID: id})
 		}
 		return true
 	})
@@ -106,9 +106,6 @@ func (r Range) span() span {
 	}
 	return span{}
 }
-
-// jobRoutes are what Deck and Gubernator put before the BUCKET/PATH of a job, where they name no store.
-var jobRoutes = [][]string{{"job-history"}, {"builds"}}
 
 // RecentRuns finds a job by its name, its job-history URL, its folder's location or
 // the path of one of its runs, and lists its newest runs, of which there is at least one.
@@ -145,27 +142,20 @@ func (c *Client) parseJob(text string) (jobs []Job, where string, err error) {
 		if err != nil {
 			return nil, "", err
 		}
-		bucketName, dir, ok := link.onDeck("job-history")
-		if !ok {
-			bucketName, dir, ok = link.afterAny(jobRoutes)
-		}
-		if !ok {
-			bucketName, dir, ok = link.storagePath()
-		}
-		if ok {
-			job, err := c.jobAt(bucketName, dir)
-			return []Job{job}, report.NewLocation(job.Bucket, "").String(), err
+		if bucket, dir, ok := link.jobPath(); ok {
+			job, err := c.jobAt(bucket, dir)
+			return []Job{job}, job.Bucket.String(), err
 		}
 		text = link.query.Get("job")
 	}
 	if !jobName.MatchString(text) {
 		return nil, "", errorf(ErrBadRef, "unsupported reference: give a job's name or its job-history URL")
 	}
-	return c.jobsNamed(text, periodicsDir, linksDir), c.searched(), nil
+	return c.jobsNamed(text, periodicsDir, linksDir), c.Searched(), nil
 }
 
-func (c *Client) jobAt(bucketName string, dir []string) (Job, error) {
-	ref, err := pathRef(bucketName, dir)
+func (c *Client) jobAt(bucket report.Location, dir []string) (Job, error) {
+	ref, err := pathRef(bucket, dir)
 	if err != nil {
 		return Job{}, err
 	}

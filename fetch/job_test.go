@@ -32,7 +32,7 @@ func TestRunsAreInNumericOrder(t *testing.T) {
 			{After: "9"}:             {"300", "11", "10"},
 			{Before: "8"}:            nil,
 		} {
-			got, err := client.Runs(t.Context(), Job{Bucket: DefaultBucket, Dir: "logs/j"}, within)
+			got, err := client.Runs(t.Context(), Job{Bucket: plainBucket(DefaultBucket), Dir: "logs/j"}, within)
 			if err != nil || !slices.Equal(buildIDs(got), want) {
 				t.Errorf("Runs(%+v) = %v, %v; want %v", within, buildIDs(got), err, want)
 			}
@@ -61,7 +61,7 @@ func TestBusyJobIsListedFromItsEnd(t *testing.T) {
 		{Range{After: newestFirst[3]}, newestFirst[:3], 1},
 		{Range{}, newestFirst, 10},
 	} {
-		got, err := client.Runs(t.Context(), Job{Bucket: DefaultBucket, Dir: "logs/hourly"}, c.within)
+		got, err := client.Runs(t.Context(), Job{Bucket: plainBucket(DefaultBucket), Dir: "logs/hourly"}, c.within)
 		if sent := len(server.TakeRequests()); err != nil || !slices.Equal(buildIDs(got), c.want) || sent != c.requests {
 			t.Errorf("Runs(%+v) gave %d runs in %d requests, %v; want %d in %d", c.within, len(got), sent, err, len(c.want), c.requests)
 		}
@@ -77,7 +77,7 @@ func TestEndlessListingIsRefused(t *testing.T) {
 		page.Prefixes, page.Next = append(page.Prefixes, "logs/j/"+strconv.Itoa(id)+"/"), "more"
 	}
 	gcstest.Start(t).Use(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _ = json.NewEncoder(w).Encode(page) })
-	_, err := newClient(t, Config{}).Runs(t.Context(), Job{Bucket: DefaultBucket, Dir: "logs/j"}, Range{})
+	_, err := newClient(t, Config{}).Runs(t.Context(), Job{Bucket: plainBucket(DefaultBucket), Dir: "logs/j"}, Range{})
 	wantError(t, err, ErrBadRef, strconv.Itoa(MaxListed))
 }
 
@@ -110,7 +110,7 @@ func TestRecentRuns(t *testing.T) {
 
 func TestJobs(t *testing.T) {
 	onBothBuckets(t, sampleBucket, func(t *testing.T, client *Client) {
-		want := []Job{{DefaultBucket, "logs/nightly"}, {DefaultBucket, "pr-logs/directory/pull-e2e"}}
+		want := []Job{{plainBucket(DefaultBucket), "logs/nightly"}, {plainBucket(DefaultBucket), "pr-logs/directory/pull-e2e"}}
 		if got, err := client.Jobs(t.Context()); err != nil || !slices.Equal(got, want) {
 			t.Errorf("Jobs = %v, %v; want %v", got, err, want)
 		}

@@ -12,7 +12,7 @@ func (c *Client) Linkable(run report.Run) report.Run {
 			continue
 		}
 		run.Location = ""
-		if c.DeckURL() == DefaultDeckURL && r.bucket != DefaultBucket {
+		if c.DeckURL() == DefaultDeckURL && r.bucket != plainBucket(DefaultBucket) {
 			run.URL = ""
 		}
 	}

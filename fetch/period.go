@@ -34,9 +34,6 @@ func anchoredPrefix(pattern *regexp.Regexp) string {
 	return string(tree.Sub[1].Rune)
 }
 
-// Searched names the configured buckets, for a message.
-func (c *Client) Searched() string { return c.searched() }
-
 // Created is when a run's pod was created, or zero if its build ID is a mere counter.
 func (r Ref) Created() time.Time {
 	at, _ := BuildTime(r.BuildID)

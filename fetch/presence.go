@@ -17,8 +17,8 @@ func (r *Run) Has(ctx context.Context, names []string) (bool, error) {
 
 // Remote is false for a run in a local folder.
 func (r *Run) Remote() bool {
-	_, remote := r.bucket.(*gcsBucket)
-	return remote
+	_, local := r.bucket.(*folderBucket)
+	return !local
 }
 
 // Public reports whether anyone can read each of the named files of a run, by trying with no credentials.
@@ -27,11 +27,10 @@ func (c *Client) Public(ctx context.Context, run *Run, names []string) (bool, er
 	if !run.Remote() || len(names) == 0 {
 		return false, nil
 	}
-	client, err := c.anonymous()
+	b, err := c.anonymous.bucket(run.bucket.location())
 	if err != nil {
-		return false, errorf(ErrUnavailable, "storage cannot be used: %v", err)
+		return false, err
 	}
-	b := &gcsBucket{handle: client.Bucket(run.bucket.name())}
 	err = openAll(b.files(ctx, run.place.dir), names)
 	return err == nil, errUnless(errUnless(err, fs.ErrNotExist), ErrDenied)
 }

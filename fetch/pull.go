@@ -35,7 +35,7 @@ func ParsePull(text string) (pull Pull, isPull bool, err error) {
 		return Pull{}, false, err
 	} else if link.startsWith("pr-history") {
 		org, repo, number = link.query.Get("org"), link.query.Get("repo"), link.query.Get("pr")
-	} else if !link.inBucket && len(link.path) >= 4 && link.path[2] == "pull" {
+	} else if link.bucket == "" && len(link.path) >= 4 && link.path[2] == "pull" {
 		org, repo, number = link.path[0], link.path[1], link.path[3]
 	}
 	n, err := strconv.Atoi(number)

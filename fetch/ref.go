@@ -18,7 +18,8 @@ const MaxRefBytes = 8 << 10
 // BuildID, by BuildID alone, or by UUID. It holds neither a host nor a local
 // path, so whoever wrote it cannot choose what a server connects to.
 type Ref struct {
-	Bucket string
+	// Bucket has a scheme and no path.
+	Bucket report.Location
 	// Path is a run's folder, a link to one, or anything inside one.
 	Path string
 	// Job and BuildID are also set beside a Path that has Prow's layout.
@@ -28,7 +29,7 @@ type Ref struct {
 }
 
 var (
-	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,221}$`)
+	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 	// Prow's own rule for job names, less the two that would climb a path.
 	jobName = regexp.MustCompile(`^\.*[A-Za-z0-9_-][A-Za-z0-9._-]*$`)
 	uuid    = regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
@@ -36,7 +37,7 @@ var (
 	schemeless = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9_-]+)+(:\d+)?/.*[/?]`)
 )
 
-var refForms = "give a run's Spyglass URL, " + report.NewLocation("BUCKET", "DIR").String() + ", JOB/BUILD_ID, a build ID or a ProwJob UUID"
+var refForms = "give a run's Spyglass URL, " + plainBucket("BUCKET").Join("DIR").String() + ", JOB/BUILD_ID, a build ID or a ProwJob UUID"
 
 // ParseRef reads a report.Location, any URL of a run, JOB/BUILD_ID, a build ID or a
 // ProwJob UUID. It is safe for untrusted text. Client.Open also takes local paths.
@@ -88,7 +89,7 @@ func (r Ref) Location() report.Location {
 	if r.Bucket == "" {
 		return ""
 	}
-	return report.NewLocation(r.Bucket, r.Path)
+	return r.Bucket.Join(r.Path)
 }
 
 // trimPasted removes what chat programs, editors and shells put around a reference.
@@ -121,7 +122,7 @@ func jobRef(job, id string) (Ref, error) {
 	return Ref{Job: job, BuildID: id}, nil
 }
 
-func pathRef(bucket string, path []string) (Ref, error) {
+func pathRef(bucket report.Location, path []string) (Ref, error) {
 	if err := checkPath(bucket, path); err != nil {
 		return Ref{}, err
 	}
@@ -135,17 +136,25 @@ func pathRef(bucket string, path []string) (Ref, error) {
 	return ref, nil
 }
 
-func checkPath(bucket string, path []string) error {
-	if !bucketName.MatchString(bucket) {
+func checkPath(bucket report.Location, path []string) error {
+	if !isBucket(bucket) {
 		return errorf(ErrBadRef, "unsupported reference: it has no valid bucket name; %s", refForms)
 	}
 	if len(path) == 0 {
-		return errorf(ErrBadRef, "unsupported reference: %s is a whole bucket; %s", report.NewLocation(bucket, ""), refForms)
+		return errorf(ErrBadRef, "unsupported reference: %s is a whole bucket; %s", bucket, refForms)
 	}
 	if slices.ContainsFunc(path, isBadSegment) {
 		return errorf(ErrBadRef, "unsupported reference: its path holds dots or characters that no run's path does")
 	}
 	return nil
+}
+
+// maxBucketName is Google's limit, for a name with dots.
+const maxBucketName = 222
+
+func isBucket(at report.Location) bool {
+	_, name, path := at.Split()
+	return path == "" && len(name) <= maxBucketName && bucketName.MatchString(name)
 }
 
 func isBadSegment(s string) bool {

@@ -15,7 +15,7 @@ const (
 
 func refCases() map[string]Ref {
 	const dir = "logs/e2e-aws/" + someID
-	at := func(path string) Ref { return Ref{Bucket: "ci-logs", Path: path, Job: "e2e-aws", BuildID: someID} }
+	at := func(path string) Ref { return Ref{Bucket: "gs://ci-logs", Path: path, Job: "e2e-aws", BuildID: someID} }
 	run, log, named := at(dir), at(dir+"/build-log.txt"), Ref{Job: "e2e-aws", BuildID: someID}
 	cases := map[string]Ref{
 		"gs://ci-logs/" + dir:                   run,
@@ -46,7 +46,7 @@ func refCases() map[string]Ref {
 		"https://prow.example/prowjob?prowjob=" + someUUID: {UUID: someUUID},
 		"https://prow.example/rerun?prowjob=" + someUUID:   {UUID: someUUID},
 
-		"gs://ci-logs/saved/tuesday": {Bucket: "ci-logs", Path: "saved/tuesday"},
+		"gs://ci-logs/saved/tuesday": {Bucket: "gs://ci-logs", Path: "saved/tuesday"},
 	}
 	for _, parent := range []string{
 		"pr-logs/pull/17000", "pr-logs/pull/kops/17000", "pr-logs/pull/batch", "pr-logs/directory", "team/a/logs",
@@ -79,6 +79,8 @@ var badRefs = map[string]string{
 	"file:///var/log/1":  "give a run's Spyglass URL",
 	"gs://ci-logs":       "whole bucket",
 	"gs://CI logs/a/1":   "bucket name",
+
+	"gs://" + strings.Repeat("a", maxBucketName+1) + "/a/1": "bucket name",
 
 	"gs://ci-logs/logs/../../other/1":                     "dots",
 	"https://prow.example/view/gs/ci-logs/%2e%2e/other/1": "dots",

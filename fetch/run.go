@@ -88,23 +88,23 @@ func (c *Client) Locate(ctx context.Context, ref Ref) (*Run, error) {
 	return c.Resolve(ctx, ref)
 }
 
-func (c *Client) runAt(bucketName string, at place) (*Run, error) {
-	if err := checkPath(bucketName, segments(at.dir)); err != nil {
+func (c *Client) runAt(bucketAt report.Location, at place) (*Run, error) {
+	if err := checkPath(bucketAt, segments(at.dir)); err != nil {
 		return nil, err
 	}
-	b, err := c.bucketFor(bucketName, at.dir)
+	b, err := c.bucketFor(bucketAt, at.dir)
 	if err != nil {
 		return nil, err
 	}
-	location := report.NewLocation(b.name(), at.dir)
+	location := b.location().Join(at.dir)
 	return &Run{
 		Job: at.job, BuildID: at.buildID, Location: location, URL: c.DeckURL() + location.SpyglassPath(),
 		bucket: b, place: at,
 	}, nil
 }
 
-func (c *Client) resolvePath(ctx context.Context, bucketName, objectPath string) (*Run, error) {
-	run, err := c.runAt(bucketName, placeOf(objectPath))
+func (c *Client) resolvePath(ctx context.Context, bucketAt report.Location, objectPath string) (*Run, error) {
+	run, err := c.runAt(bucketAt, placeOf(objectPath))
 	if err != nil {
 		return nil, err
 	}
@@ -182,7 +182,7 @@ func (c *Client) resolveJob(ctx context.Context, job, buildID string) (*Run, err
 	if fault != nil {
 		return nil, fault
 	}
-	return nil, errorf(ErrNotFound, "no such run: %s/%s is not in %s; check the name and ID, or give --bucket", job, buildID, c.searched())
+	return nil, errorf(ErrNotFound, "no such run: %s/%s is not in %s; check the name and ID, or give --bucket", job, buildID, c.Searched())
 }
 
 func errUnless(err, kind error) error {

@@ -173,7 +173,7 @@ func TestBucketWithPrefix(t *testing.T) {
 	startStorage(t, map[string]string{"team/logs/j/1/build-log.txt": "ours", "team-b/logs/j/1/build-log.txt": "theirs"})
 	client := newClient(t, Config{Restricted: true, Buckets: []string{inBucket("team/")}})
 	wantFile(t, mustResolve(t, client, "j/1").FS(t.Context()), buildLog, "ours")
-	wantError(t, client.Check(Ref{Bucket: DefaultBucket, Path: "team-b/logs/j/1"}), ErrNotAllowed, "team-b")
+	wantError(t, client.Check(Ref{Bucket: plainBucket(DefaultBucket), Path: "team-b/logs/j/1"}), ErrNotAllowed, "team-b")
 }
 
 func TestFiles(t *testing.T) {
@@ -230,7 +230,7 @@ func TestRoundTrips(t *testing.T) {
 	wantRequests("resolving a path", 1)
 	mustResolve(t, client, "pull-e2e/20")
 	wantRequests("resolving JOB/BUILD_ID", 3)
-	if _, err := client.Locate(t.Context(), Ref{Bucket: DefaultBucket, Path: periodicDir}); err != nil {
+	if _, err := client.Locate(t.Context(), Ref{Bucket: plainBucket(DefaultBucket), Path: periodicDir}); err != nil {
 		t.Fatal(err)
 	}
 	wantRequests("locating a path", 0)

@@ -10,17 +10,16 @@ import (
 
 // pastedURL is the parts of a URL that can name a run.
 type pastedURL struct {
-	// inBucket says that it is a report.Location, whose host is the bucket.
-	inBucket bool
-	host     string
-	path     []string
-	query    url.Values
+	// bucket is set, in place of host, if the URL is a report.Location.
+	bucket report.Location
+	host   string
+	path   []string
+	query  url.Values
 }
 
 func parseURL(text string) (pastedURL, error) {
-	if location, ok := report.ParseLocation(text[:strings.IndexAny(text+"?", "?#")]); ok {
-		bucket, path := location.Split()
-		return pastedURL{inBucket: true, host: bucket, path: segments(path)}, nil
+	if bucket, path, ok := splitLocation(text[:strings.IndexAny(text+"?", "?#")]); ok {
+		return pastedURL{bucket: bucket, path: path}, nil
 	}
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
@@ -31,7 +30,7 @@ func parseURL(text string) (pastedURL, error) {
 		return pastedURL{}, errorf(ErrBadRef, "unsupported reference: it is not a valid URL; %s", refForms)
 	}
 	link := pastedURL{host: strings.ToLower(u.Hostname()), path: segments(u.Path), query: u.Query()}
-	if u.Scheme == "s3" || link.startsWith("view", "s3") || link.startsWith("job-history", "s3") {
+	if inS3 := u.Scheme == "s3" || link.startsWith("view", "s3") || link.startsWith("job-history", "s3"); inS3 && !isScheme("s3") {
 		return pastedURL{}, errorf(ErrBadRef, "unsupported reference: leadline does not read S3; download the run and give its folder")
 	}
 	if u.Scheme != "http" && u.Scheme != "https" {
@@ -49,24 +48,45 @@ func (u pastedURL) startsWith(prefix ...string) bool {
 }
 
 // storagePath finds the bucket and path in a URL that spells them out.
-func (u pastedURL) storagePath() (bucket string, path []string, ok bool) {
-	if u.inBucket {
-		return u.host, u.path, true
+func (u pastedURL) storagePath() (bucket report.Location, path []string, ok bool) {
+	if u.bucket != "" {
+		return u.bucket, u.path, true
 	}
 	if bucket, path, ok = u.onDeck("view"); ok {
 		return bucket, path, true
 	}
-	return u.gcsPath()
+	for _, s := range stores {
+		if s.inURL == nil {
+			continue
+		}
+		if name, path, ok := s.inURL(u); ok {
+			return report.BucketAt(s.scheme, name), path, true
+		}
+	}
+	return "", nil, false
 }
 
-// onDeck reads the path of one of Deck's pages that take a location: /PAGE/STORE/BUCKET/PATH.
-func (u pastedURL) onDeck(page string) (bucket string, path []string, ok bool) {
-	if !u.startsWith(page) {
+// jobRoutes are what Deck and Gubernator put before the BUCKET/PATH of a job, where they name no store.
+var jobRoutes = [][]string{{"job-history"}, {"builds"}}
+
+// jobPath is storagePath for a URL that may also be a job's page.
+func (u pastedURL) jobPath() (bucket report.Location, path []string, ok bool) {
+	if bucket, path, ok = u.onDeck("job-history"); ok {
+		return bucket, path, true
+	}
+	if name, path, ok := u.afterAny(jobRoutes); ok {
+		return plainBucket(name), path, true
+	}
+	return u.storagePath()
+}
+
+// onDeck reads the path of one of Deck's pages that take a location: /PAGE/SCHEME/BUCKET/PATH.
+func (u pastedURL) onDeck(page string) (bucket report.Location, path []string, ok bool) {
+	if !u.startsWith(page) || len(u.path) < 3 {
 		return "", nil, false
 	}
-	location, ok := report.ParseSpyglass(strings.Join(u.path[1:], "/"))
-	bucket, rest := location.Split()
-	return bucket, segments(rest), ok && bucket != ""
+	bucket, err := ParseSpyglass(u.path[1] + "/" + u.path[2])
+	return bucket, u.path[3:], err == nil
 }
 
 func (u pastedURL) afterAny(routes [][]string) (bucket string, path []string, ok bool) {

@@ -3,68 +3,26 @@ package report
 import (
 	"io/fs"
 	"net/url"
-	"slices"
 	"strings"
 )
 
-// Location is a place in a bucket, such as a run's folder or a job's, as SCHEME://BUCKET/PATH. It is the same text
-// in JSON and in the database. It is empty for what was not read from a bucket.
+// Location is a place in a bucket, such as a run's folder or a job's, as SCHEME://BUCKET/PATH, in which nothing is escaped.
+// It is the same text in JSON and in the database. It is empty for what was not read from a bucket.
 type Location string
 
-// A store is a kind of storage that Prow uploads to.
-type store struct {
-	scheme string
-	// inSpyglass are what Deck's paths and lens requests call it.
-	inSpyglass []string
-	// host serves its objects as /BUCKET/PATH.
-	host string
-}
-
-// The first store holds a bucket that is named without a scheme.
-var stores = []store{
-	{scheme: "gs", inSpyglass: []string{"gs", "gcs"}, host: "storage.googleapis.com"},
-}
-
-// NewLocation gives a path's place in a bucket, or with no path the bucket's.
-func NewLocation(bucket, path string) Location {
-	return Location(stores[0].scheme + "://" + bucket).Join(path)
-}
-
-// ParseLocation reads SCHEME://BUCKET/PATH, in which nothing is escaped. It is false unless the scheme is a known store's.
-func ParseLocation(text string) (Location, bool) {
-	if _, _, known := Location(text).split(); !known {
-		return "", false
-	}
-	return Location(text), true
-}
-
-// ParseSpyglass reads STORE/BUCKET/PATH, which is what follows /view/ on Deck.
-func ParseSpyglass(source string) (Location, bool) {
-	name, rest, _ := strings.Cut(source, "/")
-	for _, s := range stores {
-		if slices.Contains(s.inSpyglass, name) {
-			return Location(s.scheme + "://" + rest), true
-		}
-	}
-	return "", false
-}
-
-func (l Location) split() (s store, rest string, known bool) {
-	for _, s := range stores {
-		if rest, ok := strings.CutPrefix(string(l), s.scheme+"://"); ok {
-			return s, rest, true
-		}
-	}
-	return store{}, "", false
-}
+// BucketAt gives the place of a whole bucket.
+func BucketAt(scheme, name string) Location { return Location(scheme + "://" + name) }
 
 func (l Location) String() string { return string(l) }
 
-// Split gives the bucket's name, and the path within it.
-func (l Location) Split() (bucket, path string) {
-	_, rest, _ := l.split()
+// Split gives the scheme of l's store, the bucket's name, and the path within it. All are empty if l has no scheme.
+func (l Location) Split() (scheme, bucket, path string) {
+	scheme, rest, ok := strings.Cut(string(l), "://")
+	if !ok {
+		return "", "", ""
+	}
 	bucket, path, _ = strings.Cut(rest, "/")
-	return bucket, path
+	return scheme, bucket, path
 }
 
 // Join gives the place of a path below l.
@@ -85,18 +43,19 @@ func (l Location) Below(folder Location) (path string, ok bool) {
 
 // SpyglassPath is the escaped path of the run's page, on Deck and on leadline's service alike. It is empty if l is.
 func (l Location) SpyglassPath() string {
-	s, rest, known := l.split()
-	if !known {
+	scheme, rest, ok := strings.Cut(string(l), "://")
+	if !ok {
 		return ""
 	}
-	return (&url.URL{Path: "/view/" + s.inSpyglass[0] + "/" + rest}).EscapedPath()
+	return (&url.URL{Path: "/view/" + scheme + "/" + rest}).EscapedPath()
 }
 
-// ArtifactURL is where a browser gets one of the run's files, if its bucket is public. It is empty if there is no such address.
+// ArtifactURL is where a browser gets one of the run's files, if its bucket is public. It is empty but for
+// Google Cloud Storage: the host of another store, such as S3, depends on its region or its operator.
 func (l Location) ArtifactURL(artifact string) string {
-	s, rest, known := l.split()
-	if !known || !fs.ValidPath(artifact) {
+	rest, ok := strings.CutPrefix(string(l), "gs://")
+	if !ok || !fs.ValidPath(artifact) {
 		return ""
 	}
-	return (&url.URL{Scheme: "https", Host: s.host, Path: "/" + rest + "/" + artifact}).String()
+	return (&url.URL{Scheme: "https", Host: "storage.googleapis.com", Path: "/" + rest + "/" + artifact}).String()
 }

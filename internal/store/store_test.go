@@ -38,7 +38,7 @@ func failure(job string, id int, signature string, started time.Time) *report.Re
 	return &report.Report{
 		Schema: report.Schema, Category: report.Build, Summary: fmt.Sprintf("%s in run %d", signature, id),
 		Run: report.Run{
-			Job: job, BuildID: fmt.Sprint(id), Location: report.NewLocation("ci", fmt.Sprintf("logs/%s/%d", job, id)),
+			Job: job, BuildID: fmt.Sprint(id), Location: report.Location(fmt.Sprintf("gs://ci/logs/%s/%d", job, id)),
 			Result: report.ResultFailure, Started: started, Finished: started.Add(time.Minute),
 		},
 		Failures: []report.Failure{{Signature: signature, SignatureKey: "key of " + signature, Generic: signature == "vague"}},

@@ -24,7 +24,7 @@ func storeWeek(b *testing.B, db *store.Store, grid *gridtest.Grid) {
 	var group errgroup.Group
 	group.SetLimit(64)
 	for _, run := range grid.Input().Runs {
-		run.Run.Location = report.NewLocation("ci", "logs").Join(run.Run.Job).Join(run.Run.BuildID)
+		run.Run.Location = report.Location("gs://ci/logs").Join(run.Run.Job).Join(run.Run.BuildID)
 		run.Run.URL, run.Run.BaseSHA, run.Run.UUID = "https://prow.example"+run.Run.Location.SpyglassPath(), strings.Repeat("a", 40), strings.Repeat("b", 36)
 		group.Go(func() error {
 			err := db.Update(b.Context(), func(tx store.Tx) error { return tx.RecordResult(b.Context(), run.Run, "") })
@@ -54,7 +54,7 @@ func BenchmarkPages(b *testing.B) {
 		for _, job := range grid.Jobs {
 			coverage := store.Coverage{Job: job.Name, Since: now.AddDate(0, 0, -7*weeks), Until: now}
 			if err := db.Update(b.Context(), func(tx store.Tx) error {
-				return tx.Cover(b.Context(), report.NewLocation("ci", "logs/"+job.Name), coverage)
+				return tx.Cover(b.Context(), report.Location("gs://ci/logs").Join(job.Name), coverage)
 			}); err != nil {
 				b.Fatal(err)
 			}

@@ -41,15 +41,13 @@ func readDeckRequest[T any](w http.ResponseWriter, r *http.Request) (request T, 
 	return request, nil
 }
 
-// reference reads a source of the form STORE/BUCKET/DIR or prowjob/JOB/ID.
+// reference reads a source of the form SCHEME/BUCKET/DIR or prowjob/JOB/ID.
 func (l lensRequest) reference() (string, error) {
-	if location, ok := report.ParseSpyglass(l.ArtifactSource); ok {
-		return location.String(), nil
-	}
 	if run, ok := strings.CutPrefix(l.ArtifactSource, "prowjob/"); ok {
 		return run, nil
 	}
-	return "", fmt.Errorf("%w: only runs in Google Cloud Storage can be read", fetch.ErrBadRef)
+	location, err := fetch.ParseSpyglass(l.ArtifactSource)
+	return location.String(), err
 }
 
 // lens answers Deck with 200 even when there is no report. A proxy in front of

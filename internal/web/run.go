@@ -12,13 +12,14 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
+	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/lenses"
 )
 
 func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
-	location, ok := report.ParseSpyglass(mux.Vars(r)["source"])
-	if !ok {
+	location, err := fetch.ParseSpyglass(mux.Vars(r)["source"])
+	if err != nil {
 		return errNoSuchPage
 	}
 	found, err := s.Source.Report(r.Context(), location.String())

@@ -87,7 +87,7 @@ func (s *oneRun) Report(ctx context.Context, reference string) (*report.Report, 
 	switch {
 	case err != nil:
 		return nil, err
-	case ref.Bucket != "" && ref.Bucket != "ci":
+	case ref.Bucket != "" && ref.Bucket != "gs://ci":
 		return nil, fmt.Errorf("%w: %s", fetch.ErrNotAllowed, ref.Bucket)
 	case ref.BuildID != "2089999999998889984":
 		return nil, fmt.Errorf("%w: %s", fetch.ErrNotFound, reference)

@@ -8,20 +8,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/leadline-ci/leadline/analyzer/report"
-
 	"cloud.google.com/go/storage"
 )
 
 // Prow rewrites the files at the top of a run: crier prowjob.json at each change of state, and an
 // interrupted pod its log and finished.json. It sets no Cache-Control, so a public object that is read
 // by name may be an hour old. A listing is always current, and a generation never changes.
-
-// listing gives the generations of files, by their paths in a run. One that it lacks is read by name.
-type listing map[string]int64
-
-// maxTopNames is one page of a listing. Prow writes a dozen names at the top of a run.
-const maxTopNames = 1000
 
 func (g *gcsFS) listTop() (listing, error) {
 	top := listing{}
@@ -84,7 +76,7 @@ func (g *gcsFS) openListed(name string, generation int64) (*gcsFile, error) {
 		return nil, missing(name)
 	}
 	if file, err = g.open(name, generation); errors.Is(err, fs.ErrNotExist) {
-		return nil, errorf(ErrUnavailable, "%q keeps changing while it is read; try again", report.NewLocation(g.bucket.name(), object))
+		return nil, errorf(ErrUnavailable, "%q keeps changing while it is read; try again", g.bucket.location().Join(object))
 	}
 	return file, err
 }
