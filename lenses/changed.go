@@ -1,7 +1,6 @@
 package lenses
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,9 +11,9 @@ import (
 
 // This file words the few changes before a first failure, for a report and for a sweep.
 
-var fullCommit = regexp.MustCompile(`\b([0-9a-f]{7})[0-9a-f]{5,}\b`)
+var fullCommit = lazyRegexp(`\b([0-9a-f]{7})[0-9a-f]{5,}\b`)
 
-func shortCommits(text string) string { return fullCommit.ReplaceAllString(text, "$1") }
+func shortCommits(text string) string { return fullCommit().ReplaceAllString(text, "$1") }
 
 // briefChange is a change in a few words: the two values, without what a long pair shares.
 type briefChange struct {

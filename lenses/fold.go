@@ -2,15 +2,20 @@ package lenses
 
 import (
 	"bufio"
-	"fmt"
+	"bytes"
 	"io"
 	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-const foldMargin = "┃ "
+const (
+	foldMargin = "┃ "
+	// leadEnd parts a kept line from its number.
+	leadEnd = " │ "
+)
 
 // FoldWriter prints a log with each fold in place of its lines, unless the fold would be
 // the longer. What it adds starts with "┃", so that it is told from the log's own.
@@ -18,8 +23,11 @@ type FoldWriter struct {
 	// Split prints each line that was recovered from a paste on its own, which can make the log longer.
 	Split bool
 
-	out     *bufio.Writer
-	options Options
+	out *bufio.Writer
+	// err is that of the latest write, and so the first: out keeps it.
+	err error
+	// A fold is measured on plain, since colour and the terminal's width must not decide what is folded, and printed from styled.
+	plain, styled screen
 	// declined are the folds under way whose lines are printed as they are.
 	declined map[*report.Fold]bool
 	// unfinished is the log's line that the output is in the middle of, or 0.
@@ -30,7 +38,9 @@ type FoldWriter struct {
 
 // NewFoldWriter returns a FoldWriter that buffers its output until Flush.
 func NewFoldWriter(w io.Writer, options Options) *FoldWriter {
-	return &FoldWriter{out: bufio.NewWriter(w), options: options, declined: map[*report.Fold]bool{}}
+	f := &FoldWriter{out: bufio.NewWriterSize(w, 64<<10), plain: screen{margin: foldMargin}, styled: screen{Options: options}, declined: map[*report.Fold]bool{}}
+	f.styled.margin = f.styled.paint(span{faint, foldMargin})
+	return f
 }
 
 // Shows reports whether Line may print the line's own text.
@@ -48,18 +58,17 @@ func (f *FoldWriter) Line(line report.LogLine) error {
 	case line.Fold == nil || f.declined[line.Fold]:
 		f.write(line.Line, printable(line.Text), line.Glued)
 	case line.Kept && line.OpensFold && line.Fold.Times > 0:
-		f.write(line.Line, f.countLead(line.Fold)+printable(line.Text), false)
+		f.keep(countedPlace(line.Fold), line)
 	case line.Kept:
-		f.write(line.Line, f.lead(fmt.Sprintf("L%d", line.Line))+printable(line.Text), false)
+		f.keep(lineName(line.Line), line)
 	}
 	f.unended = line.Unended
-	_, err := f.out.Write(nil) // the buffer keeps its first error
-	return err
+	return f.err
 }
 
 // Flush writes what is still buffered. Only a terminal gets a last newline that the log lacks.
 func (f *FoldWriter) Flush() error {
-	if !f.unended || f.options.Width > 0 {
+	if !f.unended || f.styled.Width > 0 {
 		f.endLine()
 	}
 	return f.out.Flush()
@@ -72,7 +81,7 @@ func (f *FoldWriter) write(line int, text string, glued bool) {
 	} else if !glued && text != "" {
 		_ = f.out.WriteByte(' ')
 	}
-	_, _ = f.out.WriteString(text)
+	_, f.err = f.out.WriteString(text)
 	f.unfinished = line
 }
 
@@ -86,63 +95,71 @@ func (f *FoldWriter) endLine() {
 // open prints what stands for a fold's lines, if that takes fewer bytes and no more lines than they do.
 func (f *FoldWriter) open(line report.LogLine) bool {
 	fold := line.Fold
-	// Colour and the terminal's width must not decide what is folded.
-	plain := FoldWriter{}
-	room, rows := fold.Bytes-len(fold.Kept)*len(plain.lead(fmt.Sprintf("L%d", fold.LastLine))), fold.Lines
-	if fold.Times > 0 {
-		return fold.Lines+fold.Pieces > 1 && len(plain.countLead(fold)) < room
-	}
-	told := plain.tell(fold)
-	if f.Split {
+	const leadSize = len(foldMargin + leadEnd)
+	room, rows := fold.Bytes-len(fold.Kept)*(leadSize+len("L")+digits(fold.LastLine)), fold.Lines
+	switch {
+	case fold.Lines+fold.Pieces < 2 && (fold.Times > 0 || fold.Pieces == 0):
+		return false
+	case fold.Times > 0:
+		return leadSize+len(countedPlace(fold)) < room
+	case f.Split:
 		rows += fold.Pieces
-	} else if fold.Pieces > 0 {
+	case fold.Pieces > 0:
 		rows -= 2 // it may part a line at each end
 	}
-	if height := strings.Count(told, "\n"); len(told)+2 < room && height < rows {
-		if f.endLine(); f.options.Color || f.options.Width > 0 {
-			told = f.tell(fold)
+	told := f.plain.tell(fold)
+	if height := bytes.Count(told, []byte("\n")); len(told)+2 < room && height < rows {
+		if f.endLine(); f.styled.Color || f.styled.Width > 0 {
+			told = f.styled.tell(fold)
 		}
-		_, _ = f.out.WriteString(told)
+		_, f.err = f.out.Write(told)
 		return true
 	}
-	inline := strings.Join(strings.Fields(told), " ")
+	if fold.Pieces == 0 {
+		return false
+	}
+	inline := strings.Join(strings.Fields(string(told)), " ")
 	if len(fold.Kept) == 0 {
 		inline += " ┃"
 	}
-	if fold.Pieces == 0 || len(inline)+1 >= room {
+	if len(inline)+1 >= room {
 		return false
 	}
 	f.write(line.Line, inline, false)
 	return true
 }
 
-func (f *FoldWriter) tell(fold *report.Fold) string {
-	s := screen{Options: f.options, margin: foldMargin}
+// tell lays a fold out in place of the last one.
+func (s *screen) tell(fold *report.Fold) []byte {
+	s.out.Reset()
 	if fold.Loop != nil {
 		s.foldedLoop(fold.Loop, fold.Kept)
 	} else {
-		s.line(span{faint, lineRange(fold.FirstLine, fold.LastLine) + " "}, span{normal, fold.Summary})
+		s.line(span{faint, lineRange(fold) + " "}, span{normal, fold.Summary})
 	}
-	return s.out.String()
+	return s.out.Bytes()
 }
 
-// lead goes before a line of the log that a fold keeps.
-func (f *FoldWriter) lead(place string) string {
-	s := screen{Options: f.options}
-	return s.paint(span{faint, foldMargin + place + " │ "})
+// keep prints a line of the log that a fold keeps, behind its place.
+func (f *FoldWriter) keep(place string, line report.LogLine) {
+	f.write(line.Line, f.styled.paint(span{faint, foldMargin + place + leadEnd}), false)
+	f.write(line.Line, printable(line.Text), true)
 }
 
-func (f *FoldWriter) countLead(fold *report.Fold) string {
-	place := fmt.Sprintf("%s ×%d", lineRange(fold.FirstLine, fold.LastLine), fold.Times)
+// countedPlace is "L482-727 ×50 in 4m55s".
+func countedPlace(fold *report.Fold) string {
+	place := lineRange(fold) + " ×" + strconv.Itoa(fold.Times)
 	if fold.Seconds > 0 {
 		place += " in " + duration(fold.Seconds)
 	}
-	return f.lead(place)
+	return place
 }
 
-func lineRange(first, last int) string {
-	if first == last {
-		return fmt.Sprintf("L%d", first)
+func lineRange(fold *report.Fold) string {
+	if fold.FirstLine == fold.LastLine {
+		return lineName(fold.FirstLine)
 	}
-	return fmt.Sprintf("L%d-%d", first, last)
+	return lineName(fold.FirstLine) + "-" + strconv.Itoa(fold.LastLine)
 }
+
+func lineName(line int) string { return "L" + strconv.Itoa(line) }

@@ -1,8 +1,10 @@
 package lenses
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -16,8 +18,7 @@ func Transitions(loop *report.Loop) string {
 
 // foldedLoop writes a loop's phases and transitions. kept are the lines of its errors, which are printed below it.
 func (s *screen) foldedLoop(loop *report.Loop, kept []int) {
-	s.loopTitle(loop, fmt.Sprintf("(from line %d)", loop.First.Line))
-	during, atEnd := transitions(loop)
+	s.loopTitle(loop, "(from line "+strconv.Itoa(loop.First.Line)+")")
 	switch {
 	case loop.Repeats:
 		s.repeatedLines(loop)
@@ -30,7 +31,9 @@ func (s *screen) foldedLoop(loop *report.Loop, kept []int) {
 			s.message(loop.Conditions[0].Spans[0])
 		}
 		return
-	case loop.Rounds > 1:
+	}
+	during, atEnd := s.lister.transitions(loop)
+	if loop.Rounds > 1 {
 		s.phasesWith(loop, during)
 		if len(atEnd) > 0 {
 			s.line(span{normal, "At the end, as last seen:"})
@@ -39,7 +42,7 @@ func (s *screen) foldedLoop(loop *report.Loop, kept []int) {
 	for _, t := range atEnd {
 		s.transition(loop, t)
 		// A lone subject's words are among those errors. So are any on a kept line, unless a paste has put all on one.
-		words := lastWords(loop, t.subjects[0])
+		words := lastWords(t.condition)
 		below := len(kept) > 0 && len(loop.Conditions) == 1 || slices.Contains(kept, words.First.Line) && loop.First.Line < loop.Last.Line
 		if t.change == stillOpen && words.Message != "" && !below {
 			s.message(words)
@@ -50,7 +53,7 @@ func (s *screen) foldedLoop(loop *report.Loop, kept []int) {
 	}
 }
 
-func (s *screen) phasesWith(loop *report.Loop, during []transition) {
+func (s *screen) phasesWith(loop *report.Loop, during []*transition) {
 	for i, phase := range loop.Phases {
 		s.phase(loop, i, "")
 		for len(during) > 0 && during[0].at.Round <= phase.Last.Round {
@@ -75,8 +78,7 @@ func (s *screen) repeatedLines(loop *report.Loop) {
 }
 
 // lastWords returns the span with which a subject entered its last state.
-func lastWords(loop *report.Loop, subject string) report.Span {
-	c := loop.Conditions[slices.IndexFunc(loop.Conditions, func(c report.Condition) bool { return c.Subject == subject })]
+func lastWords(c *report.Condition) report.Span {
 	for _, shown := range slices.Backward(c.Spans) {
 		if shown.Message != "" {
 			return shown
@@ -89,15 +91,30 @@ func (s *screen) message(shown report.Span) {
 	s.line(span{faint, fmt.Sprintf("    L%d │ ", shown.First.Line)}, span{normal, oneLine(shown.Message)})
 }
 
-func (s *screen) transition(loop *report.Loop, t transition) {
-	styles := [...]style{appeared: yellow, seenOnce: normal, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
-	lead := []span{
-		{faint, "  " + whenColumn(loop, t.at) + padded(fmt.Sprintf("L%d", t.at.Line), len(fmt.Sprint(loop.Last.Line))+3)},
-		{styles[t.change], padded(t.change.String(), len("appeared  "))},
-	}
-	remark := span{style: faint}
+var changeStyles = [...]style{appeared: yellow, seenOnce: normal, changed: yellow, reappeared: normal, hidden: faint, cleared: green, stillOpen: red, neverSeenAgain: faint}
+
+// transition builds its row in one buffer, as a long log has a hundred thousand of them.
+func (s *screen) transition(loop *report.Loop, t *transition) {
+	row := appendPadded(append(s.row[:0], "  "...), whenIn(loop, *t.at), len(whenIn(loop, loop.Last)))
+	row = strconv.AppendInt(append(row, "  L"...), int64(t.at.Line), 10)
+	row = appendPadded(row, "", digits(loop.Last.Line)+2-digits(t.at.Line))
+	placeEnd := len(row)
+	row = appendPadded(row, t.change.String(), len("appeared  "))
+	changeEnd := len(row)
+	row = t.appendWords(row)
+	wordsEnd := len(row)
 	if t.change == cleared {
-		remark.text = "(last seen here)"
+		row = append(row, " (last seen here)"...)
 	}
-	s.hanging(lead, span{normal, joined(": ", subjectList(t.subjects), t.reason)}, remark)
+	s.row = row
+	// Plain words with single spaces between them reach a pipe as they are.
+	if s.piped() && plainPrefix(row) == len(row) && !bytes.Contains(row[changeEnd:], []byte("  ")) && !bytes.HasPrefix(row[changeEnd:], []byte(" ")) {
+		s.out.WriteString(s.margin)
+		s.out.Write(row)
+		s.endLine()
+		return
+	}
+	text := string(row)
+	lead := []span{{faint, text[:placeEnd]}, {changeStyles[t.change], text[placeEnd:changeEnd]}}
+	s.hanging(lead, span{normal, text[changeEnd:wordsEnd]}, span{faint, text[wordsEnd:]})
 }

@@ -1,9 +1,13 @@
 package lenses
 
 import (
+	"errors"
+	"io"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -79,6 +83,73 @@ func TestAFoldIsNeverLongerThanItsLines(t *testing.T) {
 		if err := folded.Flush(); err != nil || out.String() != "a\nb\n" {
 			t.Errorf("%s: got %q, %v", name, out.String(), err)
 		}
+	}
+}
+
+// A pipe gets its rows by a shorter way than a terminal.
+func TestAFoldInColorHasTheWordsOfAPlainOne(t *testing.T) {
+	for _, text := range []string{"", "Pod/a", "Pod/", " a", "a ", "a  b", "a\tb", "a\x1b[2Jb", "超\u202e过", "a\xffb"} {
+		loop := withText(text).Loops[0]
+		loop.Conditions[0].End, loop.Conditions[0].Spans[0].First.Clock = report.Cleared, text
+		lines := []report.LogLine{{Line: 100, Fold: &report.Fold{Loop: &loop, Lines: 599, Bytes: 60_000}, OpensFold: true}}
+		var plain, colored strings.Builder
+		if err := errors.Join(writeFolded(&plain, lines, Options{}), writeFolded(&colored, lines, Options{Color: true})); err != nil {
+			t.Fatal(err)
+		}
+		wantInOrder(t, plain.String(), "L100  appeared", "L390  cleared", "(last seen here)")
+		// Padding at a row's end stays if it is inside a colour.
+		want := regexp.MustCompile(` +\n`).ReplaceAllString(ansi.Strip(colored.String()), "\n")
+		if diff := cmp.Diff(want, plain.String()); diff != "" {
+			t.Errorf("%q: %s", text, diff)
+		}
+	}
+}
+
+func TestAFoldStopsAtTheFirstFailedWrite(t *testing.T) {
+	reader, closed := io.Pipe()
+	_ = reader.Close()
+	long := report.LogLine{Line: 1, Text: strings.Repeat("x", 1<<20)}
+	if err := NewFoldWriter(closed, Options{}).Line(long); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func writeFolded(w io.Writer, lines []report.LogLine, options Options) error {
+	folded := NewFoldWriter(w, options)
+	for _, line := range lines {
+		if err := folded.Line(line); err != nil {
+			return err
+		}
+	}
+	return folded.Flush()
+}
+
+// BenchmarkFoldWriter prints a hundred stretches of log, each with a loop of 40 pods, a count, a summary and 140 lines of its own.
+func BenchmarkFoldWriter(b *testing.B) {
+	const text = "I0302 10:00:00.000000    5120 executor.go:194] Executing task \"Subnet/eu-west-1a.shop.example\" for the second time"
+	loop := crowdedLoop(40)
+	var lines []report.LogLine
+	for range 100 {
+		for _, fold := range []*report.Fold{{Loop: &loop, Lines: 400}, {Times: 50, Seconds: 9, Lines: 50}, {Summary: "go: downloading 50 modules", Lines: 50}} {
+			fold.FirstLine, fold.LastLine, fold.Bytes = len(lines)+1, len(lines)+fold.Lines, fold.Lines*len(text)
+			for i := range fold.Lines {
+				lines = append(lines, report.LogLine{Line: len(lines) + 1, Text: text, Fold: fold, OpensFold: i == 0, Kept: i == 0 && fold.Times > 0})
+			}
+		}
+		for range 140 {
+			lines = append(lines, report.LogLine{Line: len(lines) + 1, Text: text})
+		}
+	}
+	for name, options := range map[string]Options{"pipe": {}, "terminal": {Color: true, Width: 120}} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			b.SetBytes(int64(len(lines) * len(text)))
+			for b.Loop() {
+				if err := writeFolded(io.Discard, lines, options); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

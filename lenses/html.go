@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -16,13 +17,15 @@ const shortQuote = 320
 //go:embed html/*.html
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count": report.Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "times": times,
-	"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
-	"entryCourse": entryCourse, "findingState": findingState, "stepDuration": stepDuration, "exemplified": exemplified, "ruleLabel": ruleLabel,
-	"issueName": IssueName, "issueStatus": IssueStatus, "changes": plainChanges,
-	"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
-}).ParseFS(templateFiles, "html/*.html"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"count": report.Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "times": times,
+		"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
+		"entryCourse": entryCourse, "findingState": findingState, "stepDuration": stepDuration, "exemplified": exemplified, "ruleLabel": ruleLabel,
+		"issueName": IssueName, "issueStatus": IssueStatus, "changes": plainChanges,
+		"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
+	}).ParseFS(templateFiles, "html/*.html"))
+})
 
 // Title names a page that shows the report: by its headline, and then its run.
 func Title(r *report.Report, now time.Time) string {
@@ -49,7 +52,7 @@ func HTMLFragment(w io.Writer, r *report.Report, options Options) error {
 	r = asOf(r, options.Now)
 	view := reportView{Report: r, Final: final, Unlisted: tally(r).Failed - listedTests(r), linker: linker{options.links(r.Run), options.Stories}}
 	if passed(r) {
-		return templates.ExecuteTemplate(w, "passed", view)
+		return templates().ExecuteTemplate(w, "passed", view)
 	}
 	// The copy leaves this page, so it cannot use this page's links.
 	var copied strings.Builder
@@ -67,7 +70,7 @@ func HTMLFragment(w io.Writer, r *report.Report, options Options) error {
 			view.OtherLoops = append(view.OtherLoops, t)
 		}
 	}
-	return templates.ExecuteTemplate(w, "report", view)
+	return templates().ExecuteTemplate(w, "report", view)
 }
 
 type reportView struct {

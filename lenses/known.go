@@ -81,11 +81,7 @@ func (s *screen) knownIssue(lead []span, issue *report.Issue) {
 		status.style = yellow
 	}
 	s.hanging(lead, span{cyan, IssueName(issue)}, span{normal, issue.Title}, status)
-	indent := 0
-	for _, part := range lead {
-		indent += len(part.text)
-	}
-	s.line(span{normal, padded("", indent)}, span{faint, issue.URL})
+	s.line(span{normal, padded("", indentOf(lead))}, span{faint, issue.URL})
 }
 
 func (s *screen) issuesNote(note report.IssuesNote) {
@@ -106,7 +102,7 @@ func MarkdownIssue(issue *report.Issue) string {
 // IssueHTML links an issue, for a page's own template.
 func IssueHTML(issue *report.Issue) (template.HTML, error) {
 	var out strings.Builder
-	err := templates.ExecuteTemplate(&out, "issue", issue)
+	err := templates().ExecuteTemplate(&out, "issue", issue)
 	return template.HTML(out.String()), err
 }
 

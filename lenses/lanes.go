@@ -151,7 +151,7 @@ func laneSpans(members []report.Condition, hidden bool) []report.Span {
 			if span.Last.Round <= last.Last.Round {
 				continue
 			}
-			if span.Reason == last.Reason && adjoins(*last, span) {
+			if span.Reason == last.Reason && adjoins(last, &span) {
 				last.Last = span.Last
 				continue
 			}

@@ -30,9 +30,10 @@ func loopExtent(loop *report.Loop) string {
 	if seconds := loop.Last.Seconds - loop.First.Seconds; loop.Timed && seconds > 0 {
 		extent += " in " + duration(seconds)
 	}
-	endings := map[report.Outcome]string{report.Passed: "then passed", report.Failed: "then failed", report.Tolerated: "then carried on"}
-	return joined(", ", extent, endings[loop.Outcome])
+	return joined(", ", extent, loopEndings[loop.Outcome])
 }
+
+var loopEndings = map[report.Outcome]string{report.Passed: "then passed", report.Failed: "then failed", report.Tolerated: "then carried on"}
 
 // phaseEnding says how a phase ended. That a loop moved on needs no word, and nor does a heartbeat that never stopped.
 func phaseEnding(loop *report.Loop, index int) string {

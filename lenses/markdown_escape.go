@@ -1,7 +1,6 @@
 package lenses
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -13,10 +12,10 @@ import (
 // autolinked matches a word that GitHub would turn into a mention, a reference,
 // a link, an emoji or mathematics. It does so after reading backslash escapes,
 // so only a code span prevents it.
-var autolinked = regexp.MustCompile(`(?i)[@#$]|://|www\.|gh-\d|(^|[\W_]):[\w+-]+:|/(issues|pull|discussions)/\d`)
+var autolinked = lazyRegexp(`(?i)[@#$]|://|www\.|gh-\d|(^|[\W_]):[\w+-]+:|/(issues|pull|discussions)/\d`)
 
 // blockStart matches the start of a line that would be a command, a list or a rule, up to the character to escape.
-var blockStart = regexp.MustCompile(`^(\d*)([/+=:-]|[.)](?: |$))`)
+var blockStart = lazyRegexp(`^(\d*)([/+=:-]|[.)](?: |$))`)
 
 var inlineEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "!", `\!`,
@@ -38,12 +37,12 @@ func MarkdownText(text string) string {
 		}
 		words[i] = strings.Join(pieces, `\|`)
 	}
-	return blockStart.ReplaceAllString(strings.Join(words, " "), `$1\$2`)
+	return blockStart().ReplaceAllString(strings.Join(words, " "), `$1\$2`)
 }
 
 func escapeWord(word string) string {
 	core := strings.TrimRight(word, `.,;)"`)
-	if !autolinked.MatchString(word) {
+	if !autolinked().MatchString(word) {
 		return inlineEscapes.Replace(word)
 	}
 	bare := strings.TrimLeft(core, `("`)

@@ -66,7 +66,7 @@ func (s Shell) Write(w io.Writer, title string, body func() error) error {
 		Script        template.JS
 		Spyglass      bool
 	}{title, s.Policy(), template.CSS(s.style), template.JS(s.script), s.spyglass}
-	if err := templates.ExecuteTemplate(w, "head", head); err != nil {
+	if err := templates().ExecuteTemplate(w, "head", head); err != nil {
 		return err
 	}
 	if err := body(); err != nil {

@@ -16,7 +16,7 @@ func StoryTitle(story *report.Story) string {
 
 // StoryHTML writes a story for a page that a Shell surrounds.
 func StoryHTML(w io.Writer, story *report.Story, options Options) error {
-	return templates.ExecuteTemplate(w, "story", storyView{story, linker{options.links(story.Run), options.Stories}})
+	return templates().ExecuteTemplate(w, "story", storyView{story, linker{options.links(story.Run), options.Stories}})
 }
 
 type storyView struct {

@@ -1,44 +1,84 @@
 package lenses
 
 import (
+	"encoding/binary"
 	"fmt"
-	"slices"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // This file shapes plain text, and knows nothing of reports.
 
+// plainPrefix counts the bytes from space to tilde that start text. It takes eight at a time, as a whole log passes through it.
+func plainPrefix(text []byte) int {
+	const ones = 0x0101010101010101
+	rest := text
+	for ; len(rest) >= 8; rest = rest[8:] {
+		// A byte below the space sets its top bit in the difference, and one above the tilde in either.
+		if word := binary.LittleEndian.Uint64(rest); ((word-ones*' ')|(word+ones))&(ones*0x80) != 0 {
+			break
+		}
+	}
+	for len(rest) > 0 && rest[0]-' ' <= '~'-' ' {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
+}
+
+func isPlain(text string) bool { return plainPrefix([]byte(text)) == len(text) }
+
 // printable drops what could move a cursor or reorder text. It keeps tabs.
 func printable(text string) string {
-	plain := 0
-	for plain < len(text) && (text[plain]-' ' <= '~'-' ' || text[plain] == '\t') {
-		plain++
-	}
-	if plain == len(text) {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return r
-		case r == '\n' || r == '\r':
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return -1
+	for rest := text; ; {
+		if rest = rest[plainPrefix([]byte(rest)):]; rest == "" {
+			return text
 		}
+		r, size := utf8.DecodeRuneInString(rest)
+		if r == utf8.RuneError || printableRune(r) != r {
+			return strings.Map(printableRune, text)
+		}
+		rest = rest[size:]
+	}
+}
+
+func printableRune(r rune) rune {
+	switch {
+	case r == '\t':
 		return r
-	}, text)
+	case r == '\n' || r == '\r':
+		return ' '
+	case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		return -1
+	}
+	return r
 }
 
 // oneLine is printable text with single spaces between its words.
 func oneLine(text string) string {
+	if isPlain(text) && !strings.Contains(text, "  ") {
+		return strings.TrimSpace(text)
+	}
 	return strings.Join(strings.Fields(printable(text)), " ")
 }
 
 // joined joins the parts that are not empty.
 func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+	filled := make([]string, 0, 4)
+	for _, part := range parts {
+		if part != "" {
+			filled = append(filled, part)
+		}
+	}
+	return strings.Join(filled, separator)
+}
+
+// lazyRegexp compiles its pattern on first use, so that a command pays only for the views that it shows.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func firstOf[T any](items []T, limit int) []T {
@@ -53,12 +93,20 @@ func someOf(items []string, limit int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
 }
 
+func digits(n int) int {
+	count := 1
+	for ; n >= 10; n /= 10 {
+		count++
+	}
+	return count
+}
+
 func duration(seconds int) string {
 	switch {
 	case seconds >= 3600:
 		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds%3600/60)
 	case seconds < 60:
-		return fmt.Sprintf("%ds", seconds)
+		return strconv.Itoa(seconds) + "s"
 	case seconds%60 == 0:
 		return fmt.Sprintf("%dm", seconds/60)
 	}

@@ -39,7 +39,7 @@ func SweepPage(w io.Writer, s *report.Sweep, causes []report.SweepCause, links S
 	for _, c := range causes {
 		view.Rows = append(view.Rows, newSweepRow(s, c, links))
 	}
-	return templates.ExecuteTemplate(w, "sweep", view)
+	return templates().ExecuteTemplate(w, "sweep", view)
 }
 
 type sweepView struct {

@@ -5,8 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -79,7 +77,7 @@ func (c sweepColumns) count(runs int) span {
 
 func (s *screen) sweepCause(sweep *report.Sweep, c report.SweepCause, columns sweepColumns) {
 	lead := []span{columns.state(c.State), {cyan, sparkline(c.PerDay)}, columns.count(c.Runs)}
-	indent := []span{{normal, strings.Repeat(" ", ansi.StringWidth(lead[0].text+lead[1].text+lead[2].text))}}
+	indent := []span{{normal, strings.Repeat(" ", indentOf(lead))}}
 	s.gap()
 	if s.Width > 0 && s.Width-len(indent[0].text) < sweepRoom {
 		s.line(lead...)
@@ -99,7 +97,7 @@ func (s *screen) sweepCause(sweep *report.Sweep, c report.SweepCause, columns sw
 func (s *screen) clauses(indent []span, clauses []string) {
 	room, row := s.room(len(indent[0].text)), ""
 	for _, clause := range clauses {
-		if row != "" && room > 0 && ansi.StringWidth(row+" · "+clause) > room {
+		if row != "" && room > 0 && widthOf(row+" · "+clause) > room {
 			s.hanging(indent, span{normal, row})
 			row = ""
 		}

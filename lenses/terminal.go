@@ -1,6 +1,7 @@
 package lenses
 
 import (
+	"bytes"
 	"io"
 	"strings"
 
@@ -33,10 +34,15 @@ type span struct {
 // screen lays text out for a terminal.
 type screen struct {
 	Options
-	out strings.Builder
-	// margin starts every line.
+	out bytes.Buffer
+	// margin starts every line, and is painted already.
 	margin string
+	// row and lister are reused from one transition, and one loop, to the next.
+	row    []byte
+	lister transitionLister
 }
+
+func (s *screen) piped() bool { return s.Width <= 0 && !s.Color }
 
 func (s *screen) paint(part span) string {
 	text := printable(part.text)
@@ -48,11 +54,20 @@ func (s *screen) paint(part span) string {
 
 // line never wraps, so that an address can be copied whole.
 func (s *screen) line(parts ...span) {
-	text := s.paint(span{faint, s.margin})
+	s.out.WriteString(s.margin)
+	s.put(parts...)
+	s.endLine()
+}
+
+func (s *screen) endLine() {
+	s.out.Truncate(len(bytes.TrimRight(s.out.Bytes(), " ")))
+	s.out.WriteByte('\n')
+}
+
+func (s *screen) put(parts ...span) {
 	for _, part := range parts {
-		text += s.paint(part)
+		s.out.WriteString(s.paint(part))
 	}
-	s.out.WriteString(strings.TrimRight(text, " ") + "\n")
 }
 
 func (s *screen) gap() { s.line() }
@@ -67,26 +82,51 @@ func (s *screen) room(indent int) int {
 	if s.Width <= 0 {
 		return 0
 	}
-	return max(minRoom, s.Width-ansi.StringWidth(s.margin)-indent)
+	return max(minRoom, s.Width-widthOf(s.margin)-indent)
 }
 
 // hanging writes lead and then body, whose further lines start under its first.
 func (s *screen) hanging(lead []span, body ...span) {
-	indent := 0
-	for _, part := range lead {
-		indent += ansi.StringWidth(printable(part.text))
+	if s.piped() {
+		s.plainRow(lead, body)
+		return
 	}
+	indent := indentOf(lead)
 	for _, row := range wrap(body, s.room(indent)) {
 		s.line(append(lead[:len(lead):len(lead)], row...)...)
 		lead = []span{{normal, strings.Repeat(" ", indent)}}
 	}
 }
 
+// plainRow is hanging for a pipe, which takes no measuring and no copy.
+func (s *screen) plainRow(lead, body []span) {
+	s.out.WriteString(s.margin)
+	s.put(lead...)
+	start := s.out.Len()
+	for _, part := range body {
+		if words := oneLine(part.text); words != "" {
+			if s.out.Len() > start {
+				s.out.WriteByte(' ')
+			}
+			s.out.WriteString(words)
+		}
+	}
+	s.endLine()
+}
+
+// indentOf is the width of a row's lead.
+func indentOf(lead []span) (indent int) {
+	for _, part := range lead {
+		indent += widthOf(printable(part.text))
+	}
+	return indent
+}
+
 // path breaks only after a slash, so that no file's name is cut.
 func (s *screen) path(indent int, path span) {
 	lead, room, row := span{normal, strings.Repeat(" ", indent)}, s.room(indent), ""
 	for segment := range strings.SplitAfterSeq(path.text, "/") {
-		if row != "" && room > 0 && ansi.StringWidth(row+segment) > room {
+		if row != "" && room > 0 && widthOf(row+segment) > room {
 			s.line(lead, span{path.style, row})
 			row = ""
 		}
@@ -114,12 +154,12 @@ func (s *screen) quote(indent int, text string, lines int) {
 
 func withoutMiddle(text string, width int) string {
 	const ellipsis = " … "
-	total := ansi.StringWidth(text)
+	total := widthOf(text)
 	if total <= width {
 		return text
 	}
 	head := width / 3
-	tail := max(0, width-head-ansi.StringWidth(ellipsis))
+	tail := max(0, width-head-widthOf(ellipsis))
 	return ansi.Truncate(text, head, "") + ellipsis + ansi.TruncateLeft(text, total-tail, "")
 }
 
@@ -138,7 +178,7 @@ func wrap(parts []span, room int) [][]span {
 	return p.rows
 }
 
-// unwrapped spares text that goes to a pipe the measuring of each word.
+// unwrapped spares a row without a limit the measuring of each word.
 func unwrapped(parts []span) (row []span) {
 	for _, part := range parts {
 		switch words := oneLine(part.text); {
@@ -161,7 +201,7 @@ type paragraph struct {
 
 // addWord cuts only a word that no row could hold, and starts that where it is.
 func (p *paragraph) addWord(word span) {
-	width := ansi.StringWidth(word.text)
+	width := widthOf(word.text)
 	if p.used > 0 && p.used+1+width > p.room && (width <= p.room || p.used > p.room-minRoom) {
 		p.newRow()
 	}
@@ -183,7 +223,7 @@ func (p *paragraph) addWord(word span) {
 func (p *paragraph) newRow() { p.rows, p.used = append(p.rows, nil), 0 }
 
 func (p *paragraph) add(part span) {
-	p.used += ansi.StringWidth(part.text)
+	p.used += widthOf(part.text)
 	row := &p.rows[len(p.rows)-1]
 	if last := len(*row) - 1; last >= 0 && (*row)[last].style == part.style {
 		(*row)[last].text += part.text
@@ -192,13 +232,28 @@ func (p *paragraph) add(part span) {
 	*row = append(*row, part)
 }
 
+// widthOf counts a terminal's columns.
+func widthOf(text string) int {
+	if isPlain(text) {
+		return len(text)
+	}
+	return ansi.StringWidth(text)
+}
+
 func padded(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+	return text + strings.Repeat(" ", max(0, width-widthOf(text)))
+}
+
+func appendPadded(row []byte, text string, width int) []byte {
+	row = append(row, text...)
+	for range width - widthOf(text) {
+		row = append(row, ' ')
+	}
+	return row
 }
 
 // flush writes what has been laid out, and forgets it.
 func (s *screen) flush(w io.Writer) error {
-	_, err := io.WriteString(w, s.out.String())
-	s.out.Reset()
+	_, err := s.out.WriteTo(w)
 	return err
 }

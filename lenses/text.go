@@ -3,6 +3,7 @@ package lenses
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -280,7 +281,7 @@ func (s *screen) phase(loop *report.Loop, index int, indent string) {
 		ending = span{red, strings.ToUpper(ending.text)}
 	}
 	ending.text = prefixed("— ", ending.text)
-	rounds := padded(fmt.Sprintf("×%d", phase.Rounds), len(fmt.Sprint(loop.Rounds))+3)
+	rounds := padded("×"+strconv.Itoa(phase.Rounds), digits(loop.Rounds)+3)
 	s.hanging([]span{{faint, indent + whenColumn(loop, phase.First)}, {normal, rounds}}, span{normal, phase.Summary}, ending)
 }
 
