@@ -26,7 +26,7 @@ func NewGrepWriter(w io.Writer, withContext bool, options Options) *GrepWriter {
 // Line writes the next line.
 func (g *GrepWriter) Line(line report.GrepLine) error {
 	if g.separate && g.last.Line > 0 && (line.Artifact != g.last.Artifact || line.Line > g.last.Line+1) {
-		_, _ = g.to.WriteString(g.paint(span{faint, "--"}) + "\n")
+		g.line(span{faint, "--"})
 	}
 	g.last = line
 	mark := ":"
@@ -37,15 +37,10 @@ func (g *GrepWriter) Line(line report.GrepLine) error {
 	if line.Binary {
 		parts = append(parts[:2], span{normal, " binary file matches"})
 	}
-	for _, part := range append(parts, matched(line)...) {
-		_, _ = g.to.WriteString(g.paint(part))
-	}
-	// The writer keeps its first error.
-	return g.to.WriteByte('\n')
-}
-
-func matched(line report.GrepLine) []span {
-	return []span{{normal, line.Text[:line.Start]}, {red, line.Text[line.Start:line.End]}, {normal, line.Text[line.End:]}}
+	g.put(parts...)
+	g.put(span{normal, line.Text[:line.Start]}, span{red, line.Text[line.Start:line.End]}, span{normal, line.Text[line.End:]})
+	g.out.WriteByte('\n') // endLine would trim the log's own spaces
+	return g.flush(g.to)
 }
 
 // Flush must follow the last line.
@@ -68,12 +63,12 @@ func GrepFiles(w io.Writer, found *report.Grep, counts bool, options Options) er
 func GrepNotes(found *report.Grep) []string {
 	var sentences []string
 	for _, note := range firstOf(found.Notes, notesShown) {
-		sentences = append(sentences, printable(note.Artifact+" "+note.Message))
+		sentences = append(sentences, printable(noteText(note)))
 	}
 	// The limit of the whole search comes last, and must not be lost among damaged files.
 	if rest := found.Notes[len(sentences):]; len(rest) > 0 {
 		last := rest[len(rest)-1]
-		sentences = append(sentences, joined("; ", printable(last.Artifact+" "+last.Message), moreFiles(len(rest)-1)))
+		sentences = append(sentences, joined("; ", printable(noteText(last)), moreFiles(len(rest)-1)))
 	}
 	if found.Omitted > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d of %s left out", found.Omitted, report.Count(found.Matches, "matching line")))

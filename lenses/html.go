@@ -22,7 +22,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"count": report.Count, "runName": RunName, "runDuration": runDuration, "passSummary": passSummary, "times": times,
 		"provisional": provisional, "testCounts": testCounts, "confidence": confidence, "webAddress": webAddress,
 		"entryCourse": entryCourse, "findingState": findingState, "stepDuration": stepDuration, "exemplified": exemplified, "ruleLabel": ruleLabel,
-		"issueName": IssueName, "issueStatus": IssueStatus, "changes": plainChanges,
+		"issueName": issueName, "issueStatus": issueStatus, "changes": plainChanges,
 		"fate": func(role report.Role) fate { return fateOf(role, report.Open) },
 	}).ParseFS(templateFiles, "html/*.html"))
 })
@@ -34,16 +34,7 @@ func Title(r *report.Report, now time.Time) string {
 
 // HTML writes the report as one file that loads nothing else.
 func HTML(w io.Writer, r *report.Report, options Options) error {
-	return NewShell("", "").Write(w, joined(" · ", Title(r, options.Now), "leadline"), func() error {
-		if _, err := io.WriteString(w, "<main>\n"); err != nil {
-			return err
-		}
-		if err := HTMLFragment(w, r, options); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, "</main>\n")
-		return err
-	})
+	return standalonePage(w, Title(r, options.Now), func() error { return HTMLFragment(w, r, options) })
 }
 
 // HTMLFragment writes the report for a page that a Shell surrounds.
@@ -95,7 +86,7 @@ type failureView struct {
 	Quotes            []quote
 	Losers            []linkView
 	Pointers          []pointerView
-	Failed, Unnamed   int
+	Unnamed           int
 }
 
 // testsInSight is as many names as are listed under one cause before the rest are folded away.
@@ -127,7 +118,7 @@ type pointerView struct {
 }
 
 func (v reportView) failure(f report.Failure, headline string) failureView {
-	view := failureView{Failure: f, Headline: headline, Heading: evidenceHeading(f), Failed: failedTests(f), Unnamed: failedTests(f) - len(f.Tests)}
+	view := failureView{Failure: f, Headline: headline, Heading: evidenceHeading(f), Unnamed: failedTests(f) - len(f.Tests)}
 	if !toldByProw(f) {
 		view.Object, view.Unhealthy = v.Object(f.Subject), v.Unhealthy()
 	}

@@ -37,11 +37,11 @@ func (m *markdown) flushReport(w io.Writer, r *report.Report) error {
 	return err
 }
 
-// IssueName is ORG/REPO#NUMBER.
-func IssueName(issue *report.Issue) string { return fmt.Sprintf("%s#%d", issue.Repo, issue.Number) }
+// issueName is ORG/REPO#NUMBER.
+func issueName(issue *report.Issue) string { return fmt.Sprintf("%s#%d", issue.Repo, issue.Number) }
 
-// IssueStatus says whether an issue is open, and where that no longer fits its cause.
-func IssueStatus(issue *report.Issue) string {
+// issueStatus says whether an issue is open, and where that no longer fits its cause.
+func issueStatus(issue *report.Issue) string {
 	day := issue.ClosedAt.UTC().Format("2 Jan 2006")
 	switch {
 	case issue.Over:
@@ -76,11 +76,11 @@ func (s *screen) knownIssue(lead []span, issue *report.Issue) {
 	if issue == nil {
 		return
 	}
-	status := span{faint, "(" + IssueStatus(issue) + ")"}
+	status := span{faint, "(" + issueStatus(issue) + ")"}
 	if issue.Recurs || issue.Over {
 		status.style = yellow
 	}
-	s.hanging(lead, span{cyan, IssueName(issue)}, span{normal, issue.Title}, status)
+	s.hanging(lead, span{cyan, issueName(issue)}, span{normal, issue.Title}, status)
 	s.line(span{normal, padded("", indentOf(lead))}, span{faint, issue.URL})
 }
 
@@ -91,12 +91,12 @@ func (s *screen) issuesNote(note report.IssuesNote) {
 	}
 }
 
-// MarkdownIssue links an issue in one line, or is "" without one.
-func MarkdownIssue(issue *report.Issue) string {
+// markdownIssue links an issue in one line, or is "" without one.
+func markdownIssue(issue *report.Issue) string {
 	if issue == nil {
 		return ""
 	}
-	return joined(" ", MarkdownLink(MarkdownCode(IssueName(issue)), issue.URL), MarkdownText(publicTitle(issue)), "("+MarkdownText(IssueStatus(issue))+")")
+	return joined(" ", MarkdownLink(MarkdownCode(issueName(issue)), issue.URL), MarkdownText(publicTitle(issue)), "("+MarkdownText(issueStatus(issue))+")")
 }
 
 // IssueHTML links an issue, for a page's own template.
@@ -110,5 +110,5 @@ func plainIssue(issue *report.Issue) string {
 	if issue == nil {
 		return ""
 	}
-	return joined(" ", issue.URL, publicTitle(issue), "("+IssueStatus(issue)+")")
+	return joined(" ", issue.URL, publicTitle(issue), "("+issueStatus(issue)+")")
 }

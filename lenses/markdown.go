@@ -35,10 +35,10 @@ func Markdown(w io.Writer, r *report.Report, options Options) error {
 	}
 	m.block(strings.Join(about, " · "))
 	if len(r.Failures) > 0 {
-		m.block(prefixed("**Known issue:** ", MarkdownIssue(r.Failures[0].Issue)))
+		m.block(prefixed("**Known issue:** ", markdownIssue(r.Failures[0].Issue)))
 	}
 	m.block(MarkdownText(string(r.IssuesNote)))
-	m.history(r.History)
+	m.block(prefixed("**History:** ", MarkdownHistory(r.History)))
 	m.details(r)
 	return m.flushReport(w, r)
 }
@@ -53,7 +53,7 @@ func MarkdownVerdict(r *report.Report) string {
 
 func markdownVerdict(r *report.Report, index int) string {
 	f := r.Failures[index]
-	return joined("\n", MarkdownText(headline(r, index))+" ("+markdownCategory(f)+")", MarkdownText(f.Symptom), prefixed("Known issue: ", MarkdownIssue(f.Issue)))
+	return joined("\n", MarkdownText(headline(r, index))+" ("+markdownCategory(f)+")", MarkdownText(f.Symptom), prefixed("Known issue: ", markdownIssue(f.Issue)))
 }
 
 func markdownCategory(f report.Failure) string {
@@ -108,10 +108,6 @@ func (m *markdown) list(title string, items []string, limit int) {
 func (m *markdown) flush(w io.Writer) error {
 	_, err := io.WriteString(w, m.out.String())
 	return err
-}
-
-func (m *markdown) history(h *report.History) {
-	m.block(prefixed("**History:** ", MarkdownHistory(h)))
 }
 
 func (m *markdown) details(r *report.Report) {

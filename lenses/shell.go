@@ -75,3 +75,17 @@ func (s Shell) Write(w io.Writer, title string, body func() error) error {
 	_, err := io.WriteString(w, "</body>\n</html>\n")
 	return err
 }
+
+// standalonePage writes a view as a file of its own.
+func standalonePage(w io.Writer, title string, view func() error) error {
+	return NewShell("", "").Write(w, joined(" · ", title, "leadline"), func() error {
+		if _, err := io.WriteString(w, "<main>\n"); err != nil {
+			return err
+		}
+		if err := view(); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, "</main>\n")
+		return err
+	})
+}

@@ -25,7 +25,7 @@ func Story(w io.Writer, story *report.Story, options Options) error {
 		s.entries(story)
 	}
 	for _, note := range firstOf(story.Notes, notesShown) {
-		s.hanging([]span{label("Note")}, span{normal, note.Artifact + " " + note.Message})
+		s.hanging([]span{label("Note")}, span{normal, noteText(note)})
 	}
 	return s.flush(w)
 }
@@ -108,7 +108,11 @@ func (s *screen) entries(story *report.Story) {
 		if e.Cause {
 			origin, summary = span{red, "cause   "}, span{bold, e.Summary}
 		}
-		s.hanging([]span{{faint, padded(e.First, len("00:00:00  "))}, origin}, span{cyan, suffixed(e.About, ":")}, summary, span{faint, entryCourse(e)})
+		var about span
+		if e.About != "" {
+			about = span{cyan, e.About + ":"}
+		}
+		s.hanging([]span{{faint, padded(e.First, len("00:00:00  "))}, origin}, about, summary, span{faint, entryCourse(e)})
 		s.path(indent, span{faint, place(e.Evidence)})
 	}
 	if story.EntriesOmitted > 0 {
@@ -128,5 +132,5 @@ func entryCourse(e report.Entry) string {
 	if e.Over {
 		over = "over"
 	}
-	return prefixed("(", suffixed(joined(", ", joined(" ", times, until), over), ")"))
+	return inParentheses(joined(", ", joined(" ", times, until), over))
 }

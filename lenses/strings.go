@@ -128,11 +128,12 @@ func prefixed(prefix, text string) string {
 	return prefix + text
 }
 
-func suffixed(text, suffix string) string {
+// inParentheses is nothing if there is no text.
+func inParentheses(text string) string {
 	if text == "" {
 		return ""
 	}
-	return text + suffix
+	return "(" + text + ")"
 }
 
 func each[T any](items []T, word func(T) string) []string {

@@ -16,24 +16,11 @@ type SweepLinks struct {
 
 // SweepHTML writes a sweep as one file that loads nothing else. Its runs lead to Prow.
 func SweepHTML(w io.Writer, s *report.Sweep, _ Options) error {
-	return NewShell("", "").Write(w, joined(" · ", SweepHeadline(s), "leadline"), func() error {
-		if _, err := io.WriteString(w, "<main>\n"); err != nil {
-			return err
-		}
-		if err := SweepFragment(w, s, SweepLinks{Run: func(run report.Run) string { return webAddress(run.URL) }}); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, "</main>\n")
-		return err
-	})
+	links := SweepLinks{Run: func(run report.Run) string { return webAddress(run.URL) }}
+	return standalonePage(w, SweepHeadline(s), func() error { return SweepPage(w, s, s.Causes, links) })
 }
 
-// SweepFragment writes a sweep for a page that a Shell surrounds.
-func SweepFragment(w io.Writer, s *report.Sweep, links SweepLinks) error {
-	return SweepPage(w, s, s.Causes, links)
-}
-
-// SweepPage is SweepFragment with only some of the causes listed. The totals are still the whole sweep's.
+// SweepPage writes some of a sweep's causes, under the totals of all, for a page that a Shell surrounds.
 func SweepPage(w io.Writer, s *report.Sweep, causes []report.SweepCause, links SweepLinks) error {
 	view := sweepView{Sweep: s, Headline: SweepHeadline(s), Rest: sweepRest(s), Shortfall: sweepShortfall(s)}
 	for _, c := range causes {

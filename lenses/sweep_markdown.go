@@ -49,7 +49,7 @@ func sweepCauseLines(s *report.Sweep, c report.SweepCause) []string {
 		"**" + MarkdownText(c.Summary) + "**",
 		fmt.Sprintf("`%s` %s · %s", sparkline(c.PerDay), many(c.Runs, "run"), MarkdownText(strings.Join(causeFacts(s, c), " · "))),
 		prefixed("Changed: ", causeChanges(c, MarkdownCode)),
-		prefixed("Known issue: ", MarkdownIssue(c.Issue)),
+		prefixed("Known issue: ", markdownIssue(c.Issue)),
 		jobs,
 		"Example: " + MarkdownLink(MarkdownCode(RunName(c.Example)), c.Example.URL),
 	}

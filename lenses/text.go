@@ -228,10 +228,7 @@ func (s *screen) lookNext(pointers []report.Pointer) {
 	}
 	s.heading("Look next")
 	for _, p := range pointers {
-		why := prefixed("(", p.Why)
-		if why != "" {
-			why += ")"
-		}
+		why := inParentheses(p.Why)
 		if room := s.room(2); room == 0 || len(p.Artifact) <= room {
 			s.hanging([]span{{normal, "  "}}, span{normal, p.Artifact}, span{faint, why})
 			continue
@@ -312,7 +309,7 @@ func (s *screen) footer(r *report.Report) {
 	row("Note", span{yellow, provisional(r.Run)})
 	row("Note", span{yellow, string(r.IssuesNote)})
 	for _, note := range firstOf(r.Notes, notesShown) {
-		row("Note", span{yellow, note.Artifact + " " + note.Message})
+		row("Note", span{yellow, noteText(note)})
 	}
 	if rest := len(r.Notes) - notesShown; rest > 0 {
 		row("Note", span{yellow, "and " + report.Count(rest, "more note")})

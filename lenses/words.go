@@ -38,11 +38,13 @@ func passSummary(r *report.Report) string {
 	var partial []string
 	for _, note := range r.Notes {
 		if note.Kind != report.Missing {
-			partial = append(partial, note.Artifact+" "+note.Message)
+			partial = append(partial, noteText(note))
 		}
 	}
 	return joined(" ", r.Summary, prefixed("Note: ", someOf(partial, 1)))
 }
+
+func noteText(note report.Note) string { return note.Artifact + " " + note.Message }
 
 // provisional warns that a later analysis may say more.
 func provisional(run report.Run) string {
