@@ -5,6 +5,8 @@ import (
 	"io/fs"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 const opensAtOnce = 8
@@ -15,16 +17,18 @@ func (r *Run) Has(ctx context.Context, names []string) (bool, error) {
 	return err == nil, errUnless(err, fs.ErrNotExist)
 }
 
-// Remote is false for a run in a local folder.
-func (r *Run) Remote() bool {
-	_, local := r.bucket.(*folderBucket)
-	return !local
+// Remote says, without a request, whether a run is read from a store. It is false for one in a local folder, or that is not allowed.
+func (c *Client) Remote(run report.Location) bool {
+	scheme, name, dir := run.Split()
+	b, err := c.bucketFor(report.BucketAt(scheme, name), dir)
+	_, local := b.(*folderBucket)
+	return err == nil && !local
 }
 
 // Public reports whether anyone can read each of the named files of a run, by trying with no credentials.
 // Each is tried because access may be granted by object. Nothing shows who may read a local folder, so that is never public.
 func (c *Client) Public(ctx context.Context, run *Run, names []string) (bool, error) {
-	if !run.Remote() || len(names) == 0 {
+	if !c.Remote(run.Location) || len(names) == 0 {
 		return false, nil
 	}
 	b, err := c.anonymous.bucket(run.bucket.location())

@@ -88,6 +88,15 @@ func (c *Client) Locate(ctx context.Context, ref Ref) (*Run, error) {
 	return c.Resolve(ctx, ref)
 }
 
+// RunAt is Locate for a location, such as a report's.
+func (c *Client) RunAt(ctx context.Context, location report.Location) (*Run, error) {
+	ref, err := RefAt(location)
+	if err != nil {
+		return nil, err
+	}
+	return c.Locate(ctx, ref)
+}
+
 func (c *Client) runAt(bucketAt report.Location, at place) (*Run, error) {
 	if err := checkPath(bucketAt, segments(at.dir)); err != nil {
 		return nil, err

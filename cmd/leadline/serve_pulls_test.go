@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -67,7 +69,17 @@ func TestServeCorrectsFewCommentsWhenManyFailAlike(t *testing.T) {
 	fail(1)
 	p.github.TakeWrites()
 	asked := s.metric("comments_total")
+	var older atomic.Int32
+	p.github.Use(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.Contains(r.URL.Path, "/pulls/") && path.Base(r.URL.Path) != "14" {
+			older.Add(1)
+		}
+		next.ServeHTTP(w, r)
+	})
 	fail(1)
+	if n := older.Load(); n > 0 {
+		t.Errorf("the fourteenth failure caused %d requests about other pull requests", n)
+	}
 	for _, write := range p.github.TakeWrites() {
 		if !strings.HasSuffix(write, runs[13].pullName()) {
 			t.Errorf("the fourteenth failure caused %s", write)

@@ -41,11 +41,7 @@ func (r *Reader) Changed(ctx context.Context, location report.Location) (*report
 	if changed, found := r.keptChanged(location); found {
 		return changed, nil
 	}
-	ref, err := fetch.RefAt(location)
-	if err != nil {
-		return nil, err
-	}
-	run, err := r.Client.Locate(ctx, ref)
+	run, err := r.Client.RunAt(ctx, location)
 	if err != nil {
 		return nil, err
 	}

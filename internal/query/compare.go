@@ -97,11 +97,7 @@ func (r *Reader) runsAfter(ctx context.Context, run *fetch.Run, n int) ([]fetch.
 }
 
 func (r *Reader) addLeads(ctx context.Context, result *report.Report, run *fetch.Run, pass report.Run) error {
-	ref, err := fetch.RefAt(pass.Location)
-	if err != nil {
-		return err
-	}
-	passed, err := r.Client.Locate(ctx, ref)
+	passed, err := r.Client.RunAt(ctx, pass.Location)
 	if err != nil {
 		return err
 	}

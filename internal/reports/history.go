@@ -66,7 +66,7 @@ func (c currentReports) Load(ctx context.Context, location report.Location) (*re
 }
 
 func (c currentReports) Save(ctx context.Context, r *report.Report) (*report.Report, error) {
-	run, err := c.maker.locate(ctx, r)
+	run, err := c.maker.Runs.RunAt(ctx, r.Run.Location)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/store"
 )
@@ -42,13 +41,4 @@ func (m *Maker) find(ctx context.Context, ref fetch.Ref) (fetch.Ref, error) {
 		return fetch.Ref{}, errAmbiguous
 	}
 	return allowed[0], nil
-}
-
-// locate gives a report's run, with no request.
-func (m *Maker) locate(ctx context.Context, r *report.Report) (*fetch.Run, error) {
-	ref, err := fetch.RefAt(r.Run.Location)
-	if err != nil {
-		return nil, err
-	}
-	return m.Runs.Locate(ctx, ref)
 }

@@ -7,22 +7,21 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
-	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/store"
 )
 
 // Public reports whether anyone could read for themselves what a report quotes. It is false with any error.
 func (m *Maker) Public(ctx context.Context, r *report.Report) (bool, error) {
-	run, err := m.locate(ctx, r)
-	if errors.Is(err, fetch.ErrNotAllowed) {
+	if !m.Runs.Remote(r.Run.Location) {
 		return false, nil
-	}
-	if err != nil {
-		return false, err
 	}
 	// If the service never had credentials, the report itself is the proof.
 	if private, err := m.Store.Private(ctx); err != nil || !private {
-		return err == nil && run.Remote(), err
+		return err == nil, err
+	}
+	run, err := m.Runs.RunAt(ctx, r.Run.Location)
+	if err != nil {
+		return false, err
 	}
 	public, err := m.Runs.Public(ctx, run, witnesses(r))
 	m.CountFault(err)
@@ -38,11 +37,7 @@ func (m *Maker) PublicAt(ctx context.Context) func(report.Location) (bool, error
 			return false, err
 		}
 		if !private {
-			run, err := m.locate(ctx, &report.Report{Run: report.Run{Location: location}})
-			if errors.Is(err, fetch.ErrNotAllowed) {
-				return false, nil
-			}
-			return err == nil && run.Remote(), err
+			return m.Runs.Remote(location), nil
 		}
 		stored, err := m.Store.Load(ctx, location)
 		if errors.Is(err, store.ErrNotFound) {

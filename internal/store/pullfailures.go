@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,10 +18,6 @@ import (
 type PullFailure struct {
 	history.PullFailure
 	Location report.Location
-	// Root means that it is the run's root cause.
-	Root bool
-	// Told is the count that Tell last stored.
-	Told int
 }
 
 // scopeOf names the runs with which a presubmit's failure may be compared, and is empty for any other run.
@@ -55,25 +53,97 @@ func (tx Tx) savePullFailures(ctx context.Context, r *report.Report) error {
 	return nil
 }
 
-// PullFailures returns the presubmits, of any job, that failed as a stored run did and started within some time of it.
-// They come newest first, with the run itself among them.
-func (s *Store) PullFailures(ctx context.Context, run report.Run, f report.Failure, within time.Duration) ([]PullFailure, error) {
+// failedAlike starts the conditions for the failures that f may be compared with. It is nil if there can be none.
+func (s *Store) failedAlike(run report.Run, f report.Failure) *conditions {
 	scope := scopeOf(run, f)
 	if scope == "" {
-		return nil, nil
+		return nil
 	}
 	where := s.listed()
 	where.add("signature =", text(f.Signature))
 	where.add("scope =", scope)
+	return where
+}
+
+const (
+	pullPeriod = int64(history.PullPeriod / time.Second)
+	// pullFailuresAtOnce are read by one query, so that whoever stops early has not paid for the rest.
+	pullFailuresAtOnce = 128
+)
+
+// PullFailures yields, oldest first, the presubmits of any job that failed as a stored run did, on other pull requests
+// and within history.PullPeriod of it. It holds no connection while it yields, and ends after an error.
+func (s *Store) PullFailures(ctx context.Context, run report.Run, f report.Failure) iter.Seq2[PullFailure, error] {
+	return func(yield func(PullFailure, error) bool) {
+		where := s.failedAlike(run, f)
+		if where == nil {
+			return
+		}
+		started := startOf(run, time.Now())
+		where.add("pull <>", run.Pulls[0].Number)
+		where.add("ran_at <=", started+pullPeriod)
+		query := fmt.Sprintf(`SELECT location, pull, ran_at FROM pull_failures %s AND (ran_at, location) > ($%d, $%d) ORDER BY ran_at, location LIMIT %d`,
+			where, len(where.args)+1, len(where.args)+2, pullFailuresAtOnce)
+		last := PullFailure{PullFailure: history.PullFailure{Started: fromUnix(started - pullPeriod)}}
+		for more := true; more; {
+			page, err := collect(ctx, s.reader, scanPullFailure, query, append(where.args, last.Started.Unix(), text(last.Location))...)
+			if err != nil {
+				yield(PullFailure{}, err)
+				return
+			}
+			for _, last = range page {
+				if !yield(last, nil) {
+					return
+				}
+			}
+			more = len(page) == pullFailuresAtOnce
+		}
+	}
+}
+
+func scanPullFailure(rows *sql.Rows, f *PullFailure) error {
+	var ranAt int64
+	err := rows.Scan(&f.Location, &f.Pull, &ranAt)
+	f.Started = fromUnix(ranAt)
+	return err
+}
+
+// PullCount is how many other pull requests failed with a run's root cause, as history.Round gives it.
+type PullCount struct {
+	Location report.Location
+	Count    int
+	told     int
+}
+
+// Untold returns the runs, a stored one and those about it, whose root cause is f and whose count is above what Tell last stored.
+// No count goes on past history.MaxRounded.
+func (s *Store) Untold(ctx context.Context, run report.Run, f report.Failure) ([]PullCount, error) {
+	where := s.failedAlike(run, f)
+	if where == nil {
+		return nil, nil
+	}
+	// The period of a run that is within this one's reaches as far again.
 	started := startOf(run, time.Now())
-	where.add("ran_at >=", started-int64(within.Seconds()))
-	where.add("ran_at <=", started+int64(within.Seconds()))
-	return collect(ctx, s.reader, func(rows *sql.Rows, f *PullFailure) error {
-		var ranAt int64
-		err := rows.Scan(&f.Location, &f.Pull, &ranAt, &f.Root, &f.Told)
-		f.Started = fromUnix(ranAt)
+	about := fmt.Sprintf("BETWEEN %d AND %d", started-2*pullPeriod, started+2*pullPeriod)
+	var pulls int
+	err := s.reader.QueryRowContext(ctx, countPulls(where, "ran_at "+about, history.MaxRounded+1), where.args...).Scan(&pulls)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	others := countPulls(where, fmt.Sprintf("pull <> f.pull AND ran_at BETWEEN f.ran_at - %[1]d AND f.ran_at + %[1]d", pullPeriod), history.MaxRounded)
+	// The sum keeps SQLite from preferring the index of times, which would visit every run that has been told already.
+	counts, err := collect(ctx, s.reader, func(rows *sql.Rows, c *PullCount) error {
+		err := rows.Scan(&c.Location, &c.told, &c.Count)
+		c.Count = history.Round(c.Count)
 		return err
-	}, `SELECT location, pull, ran_at, root, told FROM pull_failures `+where.String()+` ORDER BY ran_at DESC, location DESC`, where.args...)
+	}, fmt.Sprintf(`SELECT location, told, (%s) FROM pull_failures AS f %s AND root = TRUE AND told < %d AND ran_at + 0 %s`,
+		others, where, history.Round(pulls-1), about), where.args...)
+	return slices.DeleteFunc(counts, func(c PullCount) bool { return c.Count <= c.told }), err
+}
+
+// countPulls is a query that stops at the limit.
+func countPulls(alike *conditions, test string, limit int) string {
+	return fmt.Sprintf(`SELECT count(*) FROM (SELECT DISTINCT pull FROM pull_failures %s AND %s LIMIT %d) AS found`, alike, test, limit)
 }
 
 // Tell stores how many other pull requests a run's comment is to be revised for. If that is more than before, it returns
