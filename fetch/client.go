@@ -106,11 +106,11 @@ func (c *Client) Roots() []report.Location {
 
 func parseRoot(spec string) (root, error) {
 	name, folder, local := strings.Cut(spec, "=")
-	if !strings.Contains(name, "://") {
-		name = plainBucket(name).String()
+	bucket, prefix, hasScheme := splitLocation(name)
+	if !hasScheme {
+		bucket, prefix, _ = splitLocation(plainBucket(name).String())
 	}
-	bucket, prefix, ok := splitLocation(name)
-	if !ok || !isBucket(bucket) || slices.ContainsFunc(prefix, isBadSegment) {
+	if !isBucket(bucket) || slices.ContainsFunc(prefix, isBadSegment) {
 		return root{}, errors.New("want a bucket's name in lower case, or NAME=DIR")
 	}
 	if info, err := os.Stat(folder); local && (err != nil || !info.IsDir()) {

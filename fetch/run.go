@@ -39,6 +39,9 @@ func (r *Run) FS(ctx context.Context) FS {
 	return jobFS{r.bucket.runFiles(ctx, r.place.dir, r.top), r.Job}
 }
 
+// Glance is FS without the listing that shows whether a file was since rewritten, so a file may be an hour old.
+func (r *Run) Glance(ctx context.Context) FS { return r.bucket.files(ctx, r.place.dir) }
+
 // jobFS tells the analyzer's rules of the job that a run's path names.
 type jobFS struct {
 	FS
@@ -148,25 +151,31 @@ func noSuchRun(where report.Location) error {
 
 // followLink reads the link object that stands for a presubmit in its job's index.
 func (c *Client) followLink(ctx context.Context, link *Run) (*Run, error) {
-	file, err := link.bucket.files(ctx, path.Dir(link.place.dir)).Open(link.BuildID + linkSuffix)
+	body, err := readSmall(link.bucket.files(ctx, path.Dir(link.place.dir)), link.BuildID+linkSuffix)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, noSuchRun(link.Location)
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	body, err := io.ReadAll(io.LimitReader(file, maxLinkBytes))
-	if err != nil {
-		return nil, err
-	}
 	// Any job can write a link, so it may only lead to the run whose name it bears.
-	target, err := ParseRef(string(body))
+	target, err := ParseRef(body)
 	at := placeOf(target.Path)
 	if err != nil || at.link || at.job != link.Job || at.buildID != link.BuildID {
 		return nil, errorf(ErrNotFound, "no such run: the link %s does not lead to its run; give the run's Spyglass URL", link.Location+linkSuffix)
 	}
 	return c.runAt(target.Bucket, at)
+}
+
+// readSmall gives the text of an object that only names a run.
+func readSmall(files fs.FS, name string) (string, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	body, err := io.ReadAll(io.LimitReader(file, maxLinkBytes))
+	return strings.TrimSpace(string(body)), err
 }
 
 // resolveJob tries each place where the run could be, all at once.

@@ -99,8 +99,7 @@ func TestAnotherStoresReportIsStoredAndServed(t *testing.T) {
 		Lifetime: t.Context(), Analyzer: reader.Analyzer, Reader: *reader, Runs: reader.Client, Store: s.Store, Metrics: s.Metrics, Log: s.Log,
 	}
 	s.Queries = reports.NewQueries(maker, noHistory{}, time.Minute)
-	site := &web.Site{Source: s.Queries, Linkable: reader.Client.Linkable, Log: s.Log}
-	s.MountPages, s.MountDeck = site.MountPages, site.MountDeck
+	s.Site = &web.Site{Source: s.Queries, Linkable: reader.Client.Linkable, Log: s.Log}
 	want := func(path, body string, status int, text string) {
 		t.Helper()
 		got := httptest.NewRecorder()

@@ -67,7 +67,7 @@ func newAnalyzeCommand(shared *settings) *cobra.Command {
 func analyze(cmd *cobra.Command, shared *settings, reader *query.Reader, ref string, runs int, why bool) (*report.Report, error) {
 	reader.Analyzer.Why = why
 	if runs > 0 {
-		reader.Store = shared.cache(reader.Analyzer)
+		reader.Store = shared.cache(reader)
 	}
 	status := startProgress(cmd.ErrOrStderr(), reader.Client)
 	defer status.stop()

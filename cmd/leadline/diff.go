@@ -38,10 +38,7 @@ left out.
 		if err != nil {
 			return err
 		}
-		if output.value == "json" {
-			return lenses.WriteJSON(cmd.OutOrStdout(), d)
-		}
-		return lenses.Diff(cmd.OutOrStdout(), d, viewOptions(cmd.OutOrStdout()))
+		return printResult(cmd, output, d, lenses.Diff)
 	}
 	return cmd
 }
@@ -51,7 +48,7 @@ func diffRuns(cmd *cobra.Command, shared *settings, refs []string) (*report.Diff
 	if err != nil {
 		return nil, err
 	}
-	reader.Store = shared.cache(reader.Analyzer)
+	reader.Store = shared.cache(reader)
 	status := startProgress(cmd.ErrOrStderr(), reader.Client)
 	defer status.stop()
 	var inputs [2]*fetch.Input

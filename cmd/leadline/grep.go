@@ -196,15 +196,10 @@ func (f *grepFlags) inJobs(cmd *cobra.Command, shared *settings, reader *query.R
 		return err
 	}
 	status := startProgress(cmd.ErrOrStderr(), reader.Client)
-	reader.Store, reader.Progress = shared.cache(reader.Analyzer), status.countRuns
+	reader.Store, reader.Progress = shared.cache(reader), status.countRuns
 	found, err := reader.GrepJobs(cmd.Context(), selection, time.Duration(f.since), search)
 	if status.stop(); err != nil {
 		return err
 	}
-	if f.output.value == "json" {
-		err = lenses.WriteJSON(cmd.OutOrStdout(), found)
-	} else {
-		err = lenses.JobsGrep(cmd.OutOrStdout(), found, viewOptions(cmd.OutOrStdout()))
-	}
-	return cmp.Or(err, grepStatus(found.Runs > 0, len(found.Notes) > 0))
+	return cmp.Or(printResult(cmd, f.output, found, lenses.JobsGrep), grepStatus(found.Runs > 0, len(found.Notes) > 0))
 }

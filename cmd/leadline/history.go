@@ -36,17 +36,14 @@ its runs. Reports of finished runs are kept in your cache folder.`,
 			return err
 		}
 		status := startProgress(cmd.ErrOrStderr(), reader.Client)
-		reader.Store, reader.Progress = shared.cache(reader.Analyzer), status.countRuns
+		reader.Store, reader.Progress = shared.cache(reader), status.countRuns
 		job, err := reader.Job(cmd.Context(), args[0], *runs)
 		status.stop()
 		if err != nil {
 			return err
 		}
 		job = issues.JobHistory(cmd.Context(), job)
-		if output.value == "json" {
-			return lenses.WriteJSON(cmd.OutOrStdout(), job)
-		}
-		return lenses.JobHistory(cmd.OutOrStdout(), job, viewOptions(cmd.OutOrStdout()))
+		return printResult(cmd, output, job, lenses.JobHistory)
 	}
 	return cmd
 }

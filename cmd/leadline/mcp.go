@@ -33,9 +33,8 @@ credentials, it reads only the --bucket list.`,
 			return err
 		}
 		whyReader, why := *config.Reader, *config.Reader.Analyzer
-		why.Why = true
-		config.Reader.Store = shared.cache(config.Reader.Analyzer)
-		whyReader.Analyzer, whyReader.Store, config.WhyReader = &why, shared.cache(&why), &whyReader
+		why.Why, whyReader.Analyzer, config.WhyReader = true, &why, &whyReader
+		config.Reader.Store, whyReader.Store = shared.cache(config.Reader), shared.cache(&whyReader)
 		if config.Folder, err = fetch.Confine("."); err != nil {
 			return err
 		}

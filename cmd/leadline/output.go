@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/leadline-ci/leadline/lenses"
 )
 
 // choice is a flag that takes one of a few words, the first by default.
@@ -24,6 +27,15 @@ func (c *choice) Set(value string) error {
 	}
 	c.value = value
 	return nil
+}
+
+// printResult writes a result as JSON or, for any other choice, as text.
+func printResult[T any](cmd *cobra.Command, output *choice, result T, text func(io.Writer, T, lenses.Options) error) error {
+	out := cmd.OutOrStdout()
+	if output.value == "json" {
+		return lenses.WriteJSON(out, result)
+	}
+	return text(out, result, viewOptions(out))
 }
 
 func outputFlag(cmd *cobra.Command, formats ...string) *choice {

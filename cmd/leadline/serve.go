@@ -85,8 +85,7 @@ func serve(ctx context.Context, shared *settings, flags *serveFlags) error {
 		return err
 	}
 	s.Queries = reports.NewQueries(config.Reports, s.Worker, reports.Patience)
-	site := &web.Site{Source: s.Queries, BuildLogLens: flags.buildLogLens, Linkable: reader.Client.Linkable, Log: s.Log}
-	s.MountPages, s.MountDeck, s.NoSuchPage, s.LensBusy = site.MountPages, site.MountDeck, site.NoSuchPage, site.LensBusy
+	s.Site = &web.Site{Source: s.Queries, BuildLogLens: flags.buildLogLens, Linkable: reader.Client.Linkable, Log: s.Log}
 	return runService(ctx, s, flags)
 }
 

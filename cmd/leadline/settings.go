@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -81,12 +79,12 @@ func (s *settings) reader() (*query.Reader, error) {
 }
 
 // cache is nil where a bucket is a local folder, which is quick to read and may be edited.
-func (s *settings) cache(a *analyzer.Analyzer) query.Store {
+func (s *settings) cache(reader *query.Reader) query.Store {
 	dir, err := os.UserCacheDir()
-	if err != nil || slices.ContainsFunc(s.storage.Buckets, func(spec string) bool { return strings.Contains(spec, "=") }) {
+	if err != nil || reader.Client.ReadsFolder() {
 		return nil
 	}
 	// Reports hold links to Deck, and an emulator's buckets have the real ones' names.
-	key := fmt.Sprintln(version(), a.Fingerprint(), s.storage.DeckURL, os.Getenv("STORAGE_EMULATOR_HOST"))
+	key := fmt.Sprintln(version(), reader.Analyzer.Fingerprint(), s.storage.DeckURL, os.Getenv("STORAGE_EMULATOR_HOST"))
 	return query.OpenCache(filepath.Join(dir, "leadline", "reports"), key)
 }

@@ -50,10 +50,7 @@ Without a name, list the objects that were left unhealthy.
 		} else if err != nil {
 			return err
 		}
-		if output.value == "json" {
-			return lenses.WriteJSON(cmd.OutOrStdout(), story)
-		}
-		return lenses.Story(cmd.OutOrStdout(), story, viewOptions(cmd.OutOrStdout()))
+		return printResult(cmd, output, story, lenses.Story)
 	}
 	return cmd
 }

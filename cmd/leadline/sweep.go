@@ -75,7 +75,7 @@ your cache folder, so a second sweep reads only what is new.`,
 func sweepJobs(cmd *cobra.Command, shared *settings, reader *query.Reader, selection query.Selection, since time.Duration) (*report.Sweep, error) {
 	status := startProgress(cmd.ErrOrStderr(), reader.Client)
 	defer status.stop()
-	reader.Store, reader.Progress = shared.cache(reader.Analyzer), status.countRuns
+	reader.Store, reader.Progress = shared.cache(reader), status.countRuns
 	reader.JobProgress = func(done, total int) { status.say(fmt.Sprintf("listed %d of %d jobs", done, total)) }
 	return reader.Sweep(cmd.Context(), selection, since)
 }

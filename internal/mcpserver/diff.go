@@ -42,8 +42,5 @@ func (s *server) diff(ctx context.Context, w io.Writer, args diffArgs) error {
 	if err != nil {
 		return err
 	}
-	if args.json() {
-		return lenses.WriteJSON(w, changes)
-	}
-	return lenses.Diff(w, changes, view())
+	return writeResult(w, args.Form, changes, lenses.Diff)
 }

@@ -123,8 +123,5 @@ func (s *server) grepJobs(ctx context.Context, w io.Writer, args grepArgs, searc
 	if err != nil {
 		return err
 	}
-	if args.json() {
-		return lenses.WriteJSON(w, found)
-	}
-	return lenses.JobsGrep(w, found, view())
+	return writeResult(w, args.Form, found, lenses.JobsGrep)
 }

@@ -4,6 +4,7 @@ package mcpserver
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/expirable"
@@ -72,6 +73,13 @@ type Form struct {
 func (f *Form) form() *Form { return f }
 
 func (f Form) json() bool { return f.Format == "json" }
+
+func writeResult[T any](w io.Writer, form Form, result T, text func(io.Writer, T, lenses.Options) error) error {
+	if form.json() {
+		return lenses.WriteJSON(w, result)
+	}
+	return text(w, result, view())
+}
 
 // RunRef is the argument that names a run.
 type RunRef struct {

@@ -33,8 +33,5 @@ func (s *server) show(ctx context.Context, w io.Writer, args showArgs) error {
 	if err != nil {
 		return err
 	}
-	if args.json() {
-		return lenses.WriteJSON(w, story)
-	}
-	return lenses.Story(w, story, view())
+	return writeResult(w, args.Form, story, lenses.Story)
 }

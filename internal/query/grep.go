@@ -19,8 +19,6 @@ func (r *Reader) Grep(ctx context.Context, input *fetch.Input, search *analyzer.
 	if err != nil {
 		return nil, err
 	}
-	skipped := &report.Report{Notes: slices.Clone(input.Notes)}
-	analyzer.Redact(skipped)
-	found.Notes = slices.Concat(skipped.Notes, found.Notes)
+	found.Notes = slices.Concat(skipped(input), found.Notes)
 	return found, nil
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
-	"github.com/leadline-ci/leadline/analyzer/sweep"
 	"github.com/leadline-ci/leadline/fetch"
 )
 
@@ -30,11 +29,8 @@ type searchedRun struct {
 // GrepJobs searches the logs of the runs that a Sweep would count as failed. It analyses none.
 // What cannot be read is counted, but if storage fails for all, that is an error.
 func (r *Reader) GrepJobs(ctx context.Context, selection Selection, period time.Duration, search *analyzer.Search) (*report.JobsGrep, error) {
-	found := &report.JobsGrep{Schema: report.Schema, To: time.Now().Truncate(time.Second), Jobs: []report.JobGrep{}}
-	if period == 0 && selection.Jobs == nil {
-		period = sweep.MaxPeriod
-	}
-	found.From = found.To.Add(-cmp.Or(period, sweep.DefaultPeriod))
+	over := selection.Over(period)
+	found := &report.JobsGrep{Schema: report.Schema, From: over.From, To: over.To, Jobs: []report.JobGrep{}}
 	folders, err := r.folders(ctx, selection)
 	if err != nil {
 		return nil, err

@@ -24,10 +24,15 @@ func (r *Reader) Diagnose(ctx context.Context, input *fetch.Input) (made *report
 		return nil, err
 	}
 	input.Stamp(&made.Run)
-	skipped := &report.Report{Notes: slices.Clone(input.Notes)}
-	analyzer.Redact(skipped)
-	made.Notes = append(made.Notes, skipped.Notes...)
+	made.Notes = append(made.Notes, skipped(input)...)
 	return made, nil
+}
+
+// skipped gives an input's own notes, fit to be shown.
+func skipped(input *fetch.Input) []report.Note {
+	noted := &report.Report{Notes: slices.Clone(input.Notes)}
+	analyzer.Redact(noted)
+	return noted.Notes
 }
 
 // InputHistory is WithHistory for any input. A downloaded run is found in the buckets by the name that its files give.

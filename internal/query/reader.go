@@ -218,7 +218,11 @@ func (r *Reader) save(ctx context.Context, made *report.Report) (*report.Report,
 
 // isSettled allows for finished.json arriving before the log, and for an aborted run uploading twice.
 func isSettled(made *report.Report) bool {
-	lacksLog := slices.ContainsFunc(made.Notes, func(n report.Note) bool { return n.Kind == report.Missing && n.Artifact == analyzer.BuildLog })
-	mayChange := lacksLog || made.Run.Result == report.ResultAborted
+	mayChange := LacksLog(made) || made.Run.Result == report.ResultAborted
 	return made.Run.Final() && (!mayChange || time.Since(made.Run.Finished) > UploadGrace)
+}
+
+// LacksLog says whether a report notes that its run has no build log.
+func LacksLog(r *report.Report) bool {
+	return slices.ContainsFunc(r.Notes, func(n report.Note) bool { return n.Kind == report.Missing && n.Artifact == analyzer.BuildLog })
 }

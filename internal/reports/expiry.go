@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
+	"github.com/leadline-ci/leadline/internal/query"
 )
 
 // A bucket's lifecycle deletes objects one by one, so a run can lose any of its files and still be there.
@@ -35,8 +35,7 @@ func lost[T comparable](had, has T) bool {
 
 // hasLog allows for a running job's report, which notes nothing as missing.
 func hasLog(r *report.Report) bool {
-	return r.Run.Result != report.ResultRunning &&
-		!slices.ContainsFunc(r.Notes, func(note report.Note) bool { return note.Kind == report.Missing && note.Artifact == analyzer.BuildLog })
+	return r.Run.Result != report.ResultRunning && !query.LacksLog(r)
 }
 
 // quoted lists the files from which a report has words.

@@ -50,12 +50,12 @@ func (m *Maker) reader() *query.Reader {
 type currentReports struct{ maker *Maker }
 
 func (c currentReports) Load(ctx context.Context, location report.Location) (*report.Report, error) {
-	stored, err := c.maker.Store.Load(ctx, location)
+	stored, err := c.maker.load(ctx, location)
+	if err != nil {
+		return nil, err
+	}
 	if c.maker.current(stored) {
 		return stored.Report, nil
-	}
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
 	}
 	// Of a pass a history needs only what polling has read already.
 	passed, err := c.maker.Store.Passed(ctx, location)

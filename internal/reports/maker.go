@@ -60,7 +60,7 @@ type Maker struct {
 // Report returns the report of the run that ref names.
 func (m *Maker) Report(ctx context.Context, ref fetch.Ref) (*report.Report, error) {
 	stored, err := m.lookUp(ctx, ref)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err != nil {
 		return nil, err
 	}
 	if m.current(stored) {
@@ -113,8 +113,8 @@ func (m *Maker) share(ctx context.Context, run *fetch.Run) (*report.Report, erro
 }
 
 func (m *Maker) produce(run *fetch.Run) (*report.Report, error) {
-	stored, err := m.Store.Load(m.Lifetime, run.Location)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	stored, err := m.load(m.Lifetime, run.Location)
+	if err != nil {
 		return nil, err
 	}
 	if m.current(stored) {
@@ -160,8 +160,8 @@ func mayChange(r *report.Report) bool {
 
 // save is the one way into the store. It returns the report that stands: r, unless that is poorer than the stored one.
 func (m *Maker) save(ctx context.Context, run *fetch.Run, r *report.Report) (*report.Report, error) {
-	stored, err := m.Store.Load(ctx, run.Location)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	stored, err := m.load(ctx, run.Location)
+	if err != nil {
 		return nil, err
 	}
 	if stored.Report != nil {

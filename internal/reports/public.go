@@ -2,12 +2,10 @@ package reports
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
-	"github.com/leadline-ci/leadline/internal/store"
 )
 
 // Public reports whether anyone could read for themselves what a report quotes. It is false with any error.
@@ -39,10 +37,8 @@ func (m *Maker) PublicAt(ctx context.Context) func(report.Location) (bool, error
 		if !private {
 			return m.Runs.Remote(location), nil
 		}
-		stored, err := m.Store.Load(ctx, location)
-		if errors.Is(err, store.ErrNotFound) {
-			return false, nil
-		} else if err != nil {
+		stored, err := m.load(ctx, location)
+		if err != nil || stored.Report == nil {
 			return false, err
 		}
 		return m.Public(ctx, stored.Report)

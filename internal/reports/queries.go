@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
-	"github.com/leadline-ci/leadline/fetch"
 	"github.com/leadline-ci/leadline/internal/store"
 )
 
@@ -68,12 +67,8 @@ func (q *Queries) Report(ctx context.Context, reference string) (*report.Report,
 }
 
 func (q *Queries) report(ctx context.Context, reference string) (*report.Report, error) {
-	ref, err := fetch.ParseRef(reference)
+	ref, stored, err := q.maker.lookUpText(ctx, reference)
 	if err != nil {
-		return nil, err
-	}
-	stored, err := q.maker.lookUp(ctx, ref)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
 	r := stored.Report
@@ -116,34 +111,6 @@ func (q *Queries) JobHistory(ctx context.Context, job string, runs int) (*report
 	return q.maker.Issues.JobHistory(ctx, h), err
 }
 
-// Fold hands each line of one of a run's artifacts to yield, as analyzer.Analyzer.Fold does.
-// A run without it gives fs.ErrNotExist. A finished run's lines are kept for the next view.
-func (q *Queries) Fold(ctx context.Context, reference, artifact string, yield func(report.LogLine) error) error {
-	ref, err := fetch.ParseRef(reference)
-	if err != nil {
-		return err
-	}
-	stored, err := q.maker.lookUp(ctx, ref)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	return q.folds.admit(ctx, func() error {
-		return q.maker.guard(ctx, ref.String(), func(ctx context.Context) error {
-			read := func(yield func(report.LogLine) error) error {
-				run, err := q.maker.Runs.Locate(ctx, ref)
-				if err != nil {
-					return err
-				}
-				return q.maker.Analyzer.Fold(ctx, run.FS(ctx), artifact, yield)
-			}
-			if stored.Report == nil || !stored.Report.Run.Final() {
-				return read(yield)
-			}
-			return q.folded.fold(foldKey{stored.Report.Run.Location, artifact}, read, yield)
-		})
-	})
-}
-
 // FindJob gives the name of the job that text names, in any form that `leadline history` takes.
 func (q *Queries) FindJob(ctx context.Context, text string) (name string, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, q.patience, ErrPending)
@@ -154,32 +121,4 @@ func (q *Queries) FindJob(ctx context.Context, text string) (name string, err er
 		return err
 	})
 	return name, err
-}
-
-// Runs lists stored runs.
-func (q *Queries) Runs(ctx context.Context, filter store.RunFilter) (store.RunPage, error) {
-	return q.maker.Store.Runs(ctx, filter)
-}
-
-// Causes ranks the causes of the last days.
-func (q *Queries) Causes(ctx context.Context, filter store.CauseFilter) (store.Overview, error) {
-	found, err := q.maker.Store.Causes(ctx, filter, time.Now())
-	found.IssuesNote = q.attachIssues(ctx, found.Causes)
-	return found, err
-}
-
-// Job ranks one job's causes and lists its latest stored runs.
-func (q *Queries) Job(ctx context.Context, job string) (store.JobOverview, error) {
-	found, err := q.maker.Store.Job(ctx, job, time.Now())
-	found.IssuesNote = q.attachIssues(ctx, found.Causes)
-	return found, err
-}
-
-// Signature follows one root cause in one job or, if job is empty, in all. A generic signature needs a job.
-func (q *Queries) Signature(ctx context.Context, signature, job string) (store.SignatureOverview, error) {
-	found, err := q.maker.Store.Signature(ctx, signature, job, time.Now())
-	causes := []store.Cause{found.Cause}
-	found.IssuesNote = q.attachIssues(ctx, causes)
-	found.Cause = causes[0]
-	return found, err
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/fetch"
-	"github.com/leadline-ci/leadline/internal/store"
 )
 
 const (
@@ -35,12 +34,8 @@ func (q *Queries) Story(ctx context.Context, reference, name string) (*report.St
 	if len(name) > maxNameBytes {
 		return nil, badRequest(fmt.Sprintf("an object's name may have at most %d bytes", maxNameBytes))
 	}
-	ref, err := fetch.ParseRef(reference)
+	ref, stored, err := q.maker.lookUpText(ctx, reference)
 	if err != nil {
-		return nil, err
-	}
-	stored, err := q.maker.lookUp(ctx, ref)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
 	if stored.Report != nil {

@@ -1,12 +1,12 @@
 package server
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 
 	"github.com/leadline-ci/leadline/analyzer"
 	"github.com/leadline-ci/leadline/internal/reports"
+	"github.com/leadline-ci/leadline/internal/web"
 )
 
 // retryAfter is in seconds.
@@ -30,18 +30,11 @@ func (r *refusal) Error() string { return r.Message }
 
 func refuse(status int, message string) error { return &refusal{Code: status, Message: message} }
 
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	// The one way to fail is a caller that has left.
-	_ = json.NewEncoder(w).Encode(body)
-}
-
 func writeError(w http.ResponseWriter, status int, message string) {
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", retryAfter)
 	}
-	writeJSON(w, status, refusal{Code: status, Message: message})
+	web.WriteJSON(w, status, refusal{Code: status, Message: message})
 }
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
@@ -51,12 +44,12 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	status, message := reports.Explain(err)
 	if name, ok := errors.AsType[*analyzer.NameError](err); ok {
-		writeJSON(w, status, refusal{Code: status, Message: message, Matches: name.Matches})
+		web.WriteJSON(w, status, refusal{Code: status, Message: message, Matches: name.Matches})
 		return
 	}
 	if status == http.StatusAccepted {
 		w.Header().Set("Retry-After", retryAfter)
-		writeJSON(w, status, progress{Status: "pending", Message: message})
+		web.WriteJSON(w, status, progress{Status: "pending", Message: message})
 		return
 	}
 	if status >= http.StatusInternalServerError && r.Context().Err() == nil {

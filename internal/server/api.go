@@ -13,6 +13,7 @@ import (
 	"github.com/leadline-ci/leadline/internal/query"
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/internal/web"
 )
 
 const maxOverviewDays = 3650
@@ -64,7 +65,7 @@ func route[T any](s *Server, answer func(*http.Request) (T, error)) http.Handler
 			s.fail(w, r, err)
 			return
 		}
-		writeJSON(w, http.StatusOK, body)
+		web.WriteJSON(w, http.StatusOK, body)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	gh "github.com/google/go-github/v60/github"
 
 	"github.com/leadline-ci/leadline/github"
+	"github.com/leadline-ci/leadline/internal/web"
 	"github.com/leadline-ci/leadline/internal/worker"
 )
 
@@ -77,7 +78,7 @@ func pluginHelp(w http.ResponseWriter, _ *http.Request) {
 		Usage, Description, WhoCanUse string
 		Examples                      []string
 	}
-	writeJSON(w, http.StatusOK, struct {
+	web.WriteJSON(w, http.StatusOK, struct {
 		Description string
 		Events      []string
 		Commands    []command

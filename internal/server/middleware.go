@@ -42,8 +42,9 @@ func (s *Server) limitQueries() mux.MiddlewareFunc {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !open.TryAcquire(1) {
-				if r.URL.Path == "/lens" && s.LensBusy != nil {
-					s.LensBusy(w, r)
+				// Deck would show a JSON error as an endless spinner.
+				if r.URL.Path == "/lens" {
+					s.Site.LensBusy(w, r)
 					return
 				}
 				writeError(w, http.StatusTooManyRequests, fmt.Sprintf("too many requests: %d are in hand; ask again in a few seconds", MaxOpenQueries))

@@ -17,6 +17,7 @@ import (
 	"github.com/leadline-ci/leadline/internal/reports"
 	"github.com/leadline-ci/leadline/internal/secret"
 	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/internal/web"
 	"github.com/leadline-ci/leadline/internal/worker"
 )
 
@@ -36,6 +37,7 @@ const (
 // Server answers HTTP requests.
 type Server struct {
 	Queries *reports.Queries
+	Site    *web.Site
 	Worker  *worker.Worker
 	Store   *store.Store
 	Metrics *metrics.Metrics
@@ -46,13 +48,6 @@ type Server struct {
 	// HMACSecret, if set, turns /hook on, and PubSub /pubsub.
 	HMACSecret HMACFile
 	PubSub     *PubSub
-
-	// MountPages adds the routes of the web pages, and MountDeck those that Deck calls.
-	MountPages, MountDeck func(*mux.Router)
-	// NoSuchPage, if set, answers a request for an unknown path that no program would ask for.
-	NoSuchPage http.HandlerFunc
-	// LensBusy, if set, answers /lens when too many requests are in hand. Deck would show a JSON error as an endless spinner.
-	LensBusy http.HandlerFunc
 }
 
 // Handler serves the main listener. With an API token that leaves out the lens, to which Deck sends no credential.
@@ -68,10 +63,10 @@ func (s *Server) Handler() http.Handler {
 	router.HandleFunc("/metrics", s.metrics).Methods(http.MethodGet)
 	limit := s.limitQueries()
 	if s.APIToken == "" {
-		mount(router, s.MountDeck, limit)
+		mount(router, s.Site.MountDeck, limit)
 	}
 	mount(router, s.mountAPI, s.demandToken, limit)
-	mount(router, s.MountPages, s.demandToken, limit)
+	mount(router, s.Site.MountPages, s.demandToken, limit)
 	router.NotFoundHandler = http.HandlerFunc(s.notFound)
 	return s.observe(router)
 }
@@ -79,17 +74,15 @@ func (s *Server) Handler() http.Handler {
 // LensHandler serves the listener that only Deck may reach.
 func (s *Server) LensHandler() http.Handler {
 	router := s.router()
-	mount(router, s.MountDeck, s.limitQueries())
+	mount(router, s.Site.MountDeck, s.limitQueries())
 	return s.observe(router)
 }
 
-// mount puts a set of routes, unless nil, behind middleware.
+// mount puts a set of routes behind middleware.
 func mount(router *mux.Router, routes func(*mux.Router), middleware ...mux.MiddlewareFunc) {
-	if routes != nil {
-		behind := router.NewRoute().Subrouter()
-		behind.Use(middleware...)
-		routes(behind)
-	}
+	behind := router.NewRoute().Subrouter()
+	behind.Use(middleware...)
+	routes(behind)
 }
 
 func (s *Server) router() *mux.Router {
@@ -98,7 +91,7 @@ func (s *Server) router() *mux.Router {
 	router.MethodNotAllowedHandler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		writeError(w, http.StatusMethodNotAllowed, "this route does not take that method")
 	})
-	router.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, progress{Status: "ok"}) })
+	router.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { web.WriteJSON(w, http.StatusOK, progress{Status: "ok"}) })
 	router.HandleFunc("/readyz", s.ready)
 	return router
 }
@@ -111,11 +104,11 @@ func noSuchRoute(w http.ResponseWriter, _ *http.Request) {
 func (s *Server) notFound(w http.ResponseWriter, r *http.Request) {
 	first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	forProgram := slices.Contains([]string{"api", "hook", "pubsub", "lens", "highlight", "healthz", "readyz", "metrics"}, first)
-	if forProgram || s.NoSuchPage == nil || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
+	if forProgram || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
 		noSuchRoute(w, r)
 		return
 	}
-	s.NoSuchPage(w, r)
+	s.Site.NoSuchPage(w, r)
 }
 
 // ready depends on the database alone: without storage or GitHub, events are still worth taking.
@@ -126,7 +119,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, err)
 		return
 	}
-	writeJSON(w, http.StatusOK, progress{Status: "ok"})
+	web.WriteJSON(w, http.StatusOK, progress{Status: "ok"})
 }
 
 func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {

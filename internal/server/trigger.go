@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leadline-ci/leadline/internal/store"
+	"github.com/leadline-ci/leadline/internal/web"
 	"github.com/leadline-ci/leadline/internal/worker"
 )
 
@@ -30,12 +31,12 @@ func (s *Server) trigger(name string, take func(context.Context, *http.Request, 
 		switch err := deliver(r, take); {
 		case err == nil:
 			outcome = "accepted"
-			writeJSON(w, http.StatusAccepted, progress{Status: outcome})
+			web.WriteJSON(w, http.StatusAccepted, progress{Status: outcome})
 		case errors.Is(err, worker.ErrIgnored):
 			outcome = "ignored"
 			// The sender shows the answer to nobody, and a wrong --deck-url or --bucket has no other sign.
 			s.Log.Info("event", "trigger", name, "outcome", err.Error())
-			writeJSON(w, http.StatusOK, progress{Status: outcome, Message: err.Error()})
+			web.WriteJSON(w, http.StatusOK, progress{Status: outcome, Message: err.Error()})
 		case errors.Is(err, worker.ErrFull):
 			outcome = "failed"
 			writeError(w, http.StatusServiceUnavailable, err.Error())

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"path"
@@ -32,28 +31,21 @@ type deckError struct {
 // answerDeck sends a body as JSON, or the error in its place.
 func answerDeck[T any](s *Site, w http.ResponseWriter, r *http.Request, body T, err error) {
 	if err == nil {
-		s.logFault(r, writeJSON(w, http.StatusOK, body))
+		WriteJSON(w, http.StatusOK, body)
 		return
 	}
 	status, message := reports.Explain(err)
 	if status >= http.StatusInternalServerError {
 		s.logFault(r, err)
 	}
-	s.logFault(r, writeJSON(w, http.StatusOK, deckError{message}))
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) error {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(status)
-	return json.NewEncoder(w).Encode(body)
+	WriteJSON(w, http.StatusOK, deckError{message})
 }
 
 // highlight answers the Analyze button with the lines that show the cause.
 func (s *Site) highlight(w http.ResponseWriter, r *http.Request) {
 	request, err := readDeckRequest[highlightRequest](w, r)
 	if err != nil {
-		s.logFault(r, writeJSON(w, http.StatusBadRequest, deckError{err.Error()}))
+		WriteJSON(w, http.StatusBadRequest, deckError{err.Error()})
 		return
 	}
 	lines, err := s.causeIn(r.Context(), request.URL)

@@ -5,10 +5,12 @@ package web
 import (
 	"context"
 	"embed"
+	"encoding/json"
 	"html/template"
 	"io"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gorilla/mux"
@@ -86,14 +88,17 @@ var (
 
 	pageShell = lenses.NewShell(siteCSS, historyJS+siteJS)
 	lensShell = lenses.NewShell(lensCSS, historyJS+lensJS).InSpyglass()
+)
 
-	templates = template.Must(template.New("").Funcs(template.FuncMap{
+// templates are parsed on first use, since only the service needs them.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
 		"issue": lenses.IssueHTML,
 		"count": report.Count, "jobPath": jobPath, "causePath": causePath, "findPath": findPath,
 		"stripOrder": lenses.StripOrder, "categories": report.Categories, "day": day, "moment": moment,
 		"healthHeadline": lenses.HealthHeadline, "healthCounts": lenses.HealthCounts, "maxPaste": func() int { return maxPaste },
 	}).ParseFS(templateFiles, "html/*.html"))
-)
+})
 
 // firstPaint is how long a reader looks at nothing before being told that the work goes on.
 const firstPaint = 3 * time.Second
@@ -118,11 +123,20 @@ func startHTML(w http.ResponseWriter, shell lenses.Shell, status int) {
 	w.WriteHeader(status)
 }
 
+// WriteJSON answers a program.
+func WriteJSON[T any](w http.ResponseWriter, status int, body T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	// The one way to fail is a caller that has left.
+	_ = json.NewEncoder(w).Encode(body)
+}
+
 // part writes a piece of a page.
 type part func(io.Writer) error
 
 func fill[T any](name string, data T) part {
-	return func(w io.Writer) error { return templates.ExecuteTemplate(w, name, data) }
+	return func(w io.Writer) error { return templates().ExecuteTemplate(w, name, data) }
 }
 
 // document answers with a whole page. Once that has begun, a fault can only be logged.

@@ -57,11 +57,8 @@ func (w *Worker) publish(ctx context.Context, task *river.Job[publishArgs]) erro
 }
 
 func (w *Worker) updateComment(ctx context.Context, pr github.PullRequest) error {
-	if wanted, err := w.mayComment(ctx, pr, true); err != nil || !wanted {
-		return err
-	}
-	pull, err := w.config.GitHub.Head(ctx, pr)
-	if err != nil || !pull.Open {
+	pull, wanted, err := w.headToCommentOn(ctx, pr, true)
+	if err != nil || !wanted {
 		return err
 	}
 	// The statuses tell of results whose events never came. The failures that are
@@ -111,11 +108,15 @@ func (w *Worker) restoreHistory(ctx context.Context, failures []failure, shown [
 	return w.Store.Update(ctx, func(tx store.Tx) error { return w.enqueue(ctx, tx, tasks...) })
 }
 
-// mayComment checks the list again, since it may have shrunk while a task waited.
+// headToCommentOn asks GitHub for a pull request that is open and on the list, which may have shrunk while a task waited.
 // With afterFailure it spares GitHub's rate limit where nothing ever failed, as on most pull requests.
-func (w *Worker) mayComment(ctx context.Context, pr github.PullRequest, afterFailure bool) (bool, error) {
-	if allowed := w.config.CommentOn.Allow(pr); !allowed || !afterFailure {
-		return allowed, nil
+func (w *Worker) headToCommentOn(ctx context.Context, pr github.PullRequest, afterFailure bool) (pull github.Head, wanted bool, err error) {
+	if wanted = w.config.CommentOn.Allow(pr); wanted && afterFailure {
+		wanted, err = w.Store.EverFailed(ctx, pr)
 	}
-	return w.Store.EverFailed(ctx, pr)
+	if err != nil || !wanted {
+		return pull, false, err
+	}
+	pull, err = w.config.GitHub.Head(ctx, pr)
+	return pull, pull.Open, err
 }

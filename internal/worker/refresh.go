@@ -25,11 +25,8 @@ func (refreshArgs) InsertOpts() river.InsertOpts { return once(publishQueue) }
 
 func (w *Worker) refresh(ctx context.Context, task *river.Job[refreshArgs]) error {
 	pr := task.Args.Pull
-	if wanted, err := w.mayComment(ctx, pr, task.Args.Passed); err != nil || !wanted {
-		return err
-	}
-	pull, err := w.config.GitHub.Head(ctx, pr)
-	if err != nil || !pull.Open {
+	pull, wanted, err := w.headToCommentOn(ctx, pr, task.Args.Passed)
+	if err != nil || !wanted {
 		return err
 	}
 	now, err := w.readHeadStatus(ctx, head{pr, pull.SHA})
