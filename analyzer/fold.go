@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"io/fs"
@@ -49,16 +50,18 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 	defer func() { _ = second.Close() }()
 
 	// Both readings lose the same values, and so count the same records.
-	leader, follower := redact.Tandem(logline.Decode(first), logline.Decode(second))
+	const buffered = 64 << 10
+	leader, follower := redact.Tandem(logline.Decode(bufio.NewReaderSize(first, buffered)), logline.Decode(bufio.NewReaderSize(second, buffered)))
 	ahead, end := &loopFinder{scanner: logline.NewScanner(leader), job: format.NewFold(name)}, &lastByte{Reader: follower}
 	text := logline.NewScanner(end)
 	var secrets redact.Lines
+	cross := boundary(redact.Text)
 	_, wantsAll := view.(everyLine)
 	for seq := 0; ; seq++ {
 		if err := ahead.settle(seq); err != nil {
 			return err
 		}
-		rec := text.Next()
+		rec := text.NextUnparsed()
 		if rec == nil {
 			break
 		}
@@ -67,15 +70,18 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 			line.Loop, line.Opens = ahead.job.LoopOf(seq)
 		}
 		if line.Opens {
-			boundary(redact.Text).loop(line.Loop)
+			cross.loop(line.Loop)
 		}
-		if ahead.job.Place(seq, &line); line.OpensFold {
-			boundary(redact.Text).fold(line.Fold)
+		watched := ahead.job.Place(seq, &line)
+		if line.OpensFold {
+			cross.fold(line.Fold)
 		}
 		if view.Shows(line) {
-			line.Text = redact.Text(string(rec.Prefix)) + secrets.Text(string(rec.Text))
-		} else {
-			secrets.Shield(rec.Text, rec.Msg)
+			if line.Text = secrets.Text(string(rec.Text)); len(rec.Prefix) > 0 {
+				line.Text = redact.Text(string(rec.Prefix)) + line.Text
+			}
+		} else if watched || secrets.Pending() {
+			secrets.Shield(rec.Text)
 		}
 		if err := view.Line(line); err != nil {
 			return err
@@ -109,17 +115,28 @@ type loopFinder struct {
 }
 
 func (f *loopFinder) settle(seq int) error {
+	// The two readings take turns of many records, since each has much code and many tables of its own to keep in the processor's cache.
+	const turn = 512
 	for !f.done && !f.job.Settled(seq) {
-		if rec := f.scanner.Next(); rec != nil {
-			f.job.Read(rec)
-			continue
+		for i := 0; i < turn && !f.done; i++ {
+			if err := f.read(); err != nil {
+				return err
+			}
 		}
-		// The other reading meets a flaw of the file too, after it has printed what is sound.
-		if err := f.scanner.Err(); err != nil && !artifact.IsFlaw(err) {
-			return err
-		}
-		f.job.Finish()
-		f.done = true
 	}
+	return nil
+}
+
+func (f *loopFinder) read() error {
+	if rec := f.scanner.Next(); rec != nil {
+		f.job.Read(rec)
+		return nil
+	}
+	// The other reading meets a flaw of the file too, after it has printed what is sound.
+	if err := f.scanner.Err(); err != nil && !artifact.IsFlaw(err) {
+		return err
+	}
+	f.job.Finish()
+	f.done = true
 	return nil
 }

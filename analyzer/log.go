@@ -116,7 +116,6 @@ func readBuildLog(ctx context.Context, run fs.FS, onError func(name string, rec 
 // readRecords returns the limit at which it stopped, or nothing.
 func readRecords(scanner *logline.Scanner, jobs *speakers) (limit string) {
 	records, pasted := 0, 0
-	var spotter logline.Spotter
 	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
 		if records++; rec.Pasted {
 			pasted += len(rec.Text)
@@ -126,7 +125,7 @@ func readRecords(scanner *logline.Scanner, jobs *speakers) (limit string) {
 			return fmt.Sprintf("%d million lines", maxLogLines/1_000_000)
 		case pasted > maxPastedBytes:
 			return fmt.Sprintf("%d MiB without newlines", maxPastedBytes>>20)
-		case rec.Starts(logline.OwnLine), rec.Unquoted && !spotter.LooksLikeError(rec.Msg):
+		case rec.Starts(logline.OwnLine), rec.Unquoted && !logline.LooksLikeError(rec.Msg):
 		default:
 			jobs.read(rec)
 		}

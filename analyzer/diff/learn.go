@@ -2,9 +2,10 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // A verdict says what a difference is. Of a value's parts, the highest decides.
@@ -104,7 +105,7 @@ func (s series) judgePart() verdict {
 	return changed
 }
 
-var number = regexp.MustCompile(`\d+`)
+var number = pattern.New(`\d+`)
 
 // countsUp recognises a date or a revision, which only its numbers tell from the one before.
 func (s series) countsUp(streaks []string) bool {
@@ -123,10 +124,10 @@ func (s series) countsUp(streaks []string) bool {
 // region is how a zone starts: us-east-2a, europe-west4-b.
 const region = `[a-z]+-(?:gov-)?(?:(?:north|south)(?:east|west)?|east|west|central)-?\d+`
 
-var isZone = regexp.MustCompile(`^` + region + `-?[a-z]$`).MatchString
+var isZone = pattern.New(`^` + region + `-?[a-z]$`).MatchString
 
 // drawn are the shapes of what is seldom chosen by a person.
-var drawn = regexp.MustCompile(strings.Join([]string{
+var drawn = pattern.New(strings.Join([]string{
 	`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`,
 	`\d{1,3}(?:\.\d{1,3}){3}|(?:[0-9a-f]{0,4}:){3,}[0-9a-f]*`,
 	`\d{4}-\d\d-\d\dT[\d:]+Z?`,
@@ -136,7 +137,7 @@ var drawn = regexp.MustCompile(strings.Join([]string{
 }, "|"))
 
 // ending matches what Kubernetes, Cluster API and mktemp put at the end of a name.
-var ending = regexp.MustCompile(`^[a-zA-Z0-9]{4,10}$`)
+var ending = pattern.New(`^[a-zA-Z0-9]{4,10}$`)
 
 // byLooks is for when there are too few passes to learn from.
 func (s series) byLooks() verdict {
@@ -152,8 +153,8 @@ func (s series) byLooks() verdict {
 
 var (
 	// Names such as "u2404", "arm64" and "2xlarge" change between letters and digits once.
-	mixed     = regexp.MustCompile(`[a-zA-Z]\d+[a-zA-Z]|\d[a-zA-Z]+\d|[a-z][A-Z].*[a-z][A-Z]`)
-	vowelless = regexp.MustCompile(`^[^aeiouy]*[b-z][^aeiouy]*[b-z][^aeiouy]*[b-z][^aeiouy]*$`)
+	mixed     = pattern.New(`[a-zA-Z]\d+[a-zA-Z]|\d[a-zA-Z]+\d|[a-z][A-Z].*[a-z][A-Z]`)
+	vowelless = pattern.New(`^[^aeiouy]*[b-z][^aeiouy]*[b-z][^aeiouy]*[b-z][^aeiouy]*$`)
 )
 
 func looksDrawn(word string) bool {

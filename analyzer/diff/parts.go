@@ -1,9 +1,10 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // A value is a setting's text, cut into the parts that can vary apart.
@@ -15,10 +16,10 @@ type value struct {
 
 var (
 	// A word runs to the next mark of a path, a list or a host name. An address, a time or a version is not cut at its own marks.
-	word = regexp.MustCompile(`(?:[0-9a-f]{0,4}:){3,}[0-9a-f]*|(?:\d+(?:[.:]\d+)+|[^\s/,:=@;|."'()])+`)
+	word = pattern.New(`(?:[0-9a-f]{0,4}:){3,}[0-9a-f]*|(?:\d+(?:[.:]\d+)+|[^\s/,:=@;|."'()])+`)
 	// release is a version such as v1.34.3 or 24.04. An address has four numbers.
-	release   = regexp.MustCompile(`^v?\d+(?:\.\d+){1,2}$`)
-	wordPiece = regexp.MustCompile(`[^-_+]+`)
+	release   = pattern.New(`^v?\d+(?:\.\d+){1,2}$`)
+	wordPiece = pattern.New(`[^-_+]+`)
 )
 
 // cut keeps a drawn name in one part, since its pieces repeat by chance. But a release within a word is a part of its own.
@@ -78,7 +79,7 @@ func sharedEnds[T comparable](a, b []T) (start, end int) {
 // An edit is the words that a change took out, and those that it put in.
 type edit struct{ out, in string }
 
-var token = regexp.MustCompile(`(?:\d+(?:\.\d+)+|[\pL\pN])+`)
+var token = pattern.New(`(?:\d+(?:\.\d+)+|[\pL\pN])+`)
 
 // editOf is the same for v1.34.2 → v1.34.3 as for kube-proxy:v1.34.2 → kube-proxy:v1.34.3.
 func editOf(before, after string) edit {

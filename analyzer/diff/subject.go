@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -40,7 +40,7 @@ func subjectFirst(changes []report.Change, failure report.Failure) {
 	})
 }
 
-var nonWord = regexp.MustCompile(`[^\pL\pN]+`)
+var nonWord = pattern.New(`[^\pL\pN]+`)
 
 // mentions looks for whole words, whatever joins them: calico-node is in "docker.io/calico/node".
 func mentions(text, name string) bool {

@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/coregx/ahocorasick"
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 // Catalogue is an ordered set of rules, of which the first that matches wins.
@@ -12,41 +12,29 @@ import (
 type Catalogue struct {
 	rules  []*Rule
 	digest string
-	// prefilter finds every rule's literals in one pass, so that patterns run
-	// only where they stand a chance. owners maps its pattern IDs to rules.
-	prefilter *ahocorasick.Automaton
-	owners    [][]int
-	// unfiltered are the rules without a literal.
+	// prefilter finds every rule's literals in one pass, so that patterns run only where they stand a chance.
+	prefilter sieve.Table[literal]
+	// unfiltered are the rules without a literal, or with one too short to look for.
 	unfiltered []int
 }
 
-func newCatalogue(rules []*Rule, digest string) (*Catalogue, error) {
+type literal struct {
+	text string
+	rule int
+}
+
+func newCatalogue(rules []*Rule, digest string) *Catalogue {
 	c := &Catalogue{rules: rules, digest: digest}
-	var literals []string
-	ids := map[string]int{}
 	for index, rule := range rules {
-		if len(rule.literals) == 0 {
+		if len(rule.literals) == 0 || slices.ContainsFunc(rule.literals, func(text string) bool { return len(text) < sieve.Shortest }) {
 			c.unfiltered = append(c.unfiltered, index)
+			continue
 		}
-		for _, literal := range rule.literals {
-			id, known := ids[literal]
-			if !known {
-				id = len(literals)
-				ids[literal] = id
-				literals = append(literals, literal)
-				c.owners = append(c.owners, nil)
-			}
-			c.owners[id] = append(c.owners[id], index)
+		for _, text := range rule.literals {
+			c.prefilter.Put(literal{text, index}, text)
 		}
 	}
-	if len(literals) == 0 {
-		return c, nil
-	}
-	var err error
-	if c.prefilter, err = ahocorasick.NewBuilder().AddStrings(literals).Build(); err != nil {
-		return nil, fmt.Errorf("indexing the rules' literals: %w", err)
-	}
-	return c, nil
+	return c
 }
 
 // Refine returns the rule that describes a failure, or nil.
@@ -77,16 +65,13 @@ func (c *Catalogue) first(values fieldValues, harmless bool) *Rule {
 
 // candidates returns, in order, the indexes of the rules whose literal is present, or that have none.
 func (c *Catalogue) candidates(values fieldValues) []int {
-	found := slices.Clone(c.unfiltered)
+	found := slices.DeleteFunc(slices.Clone(c.unfiltered), func(index int) bool { return !c.rules[index].hasLiteral(values) })
 	for f := range fieldCount {
-		if values[f] == "" || c.prefilter == nil {
-			continue
-		}
-		// Only this method of the library reports literals that lie within others.
-		for _, match := range c.prefilter.FindAllOverlapping([]byte(values[f])) {
-			for _, index := range c.owners[match.PatternID] {
-				if c.rules[index].searches(f) {
-					found = append(found, index)
+		value := values[f]
+		for at := c.prefilter.Next(value, 0); at < len(value); at = c.prefilter.Next(value, at+1) {
+			for _, l := range c.prefilter.At(value[at:]) {
+				if strings.HasPrefix(value[at:], l.text) && c.rules[l.rule].searches(f) {
+					found = append(found, l.rule)
 				}
 			}
 		}

@@ -36,7 +36,7 @@ func Load(paths ...string) (*Catalogue, error) {
 	}
 	builtin = slices.DeleteFunc(builtin, func(rule *Rule) bool { return taken[rule.ID] != nil })
 	all := slices.Concat(own, builtin)
-	return newCatalogue(all, digest(all))
+	return newCatalogue(all, digest(all)), nil
 }
 
 func loadBuiltin() ([]*Rule, error) {

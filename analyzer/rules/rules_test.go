@@ -172,7 +172,6 @@ func TestManualsExampleWorks(t *testing.T) {
 	}
 }
 
-// The Aho-Corasick library is young, so it is held to a plain search.
 func TestPrefilterAgreesWithPlainSearch(t *testing.T) {
 	text := func(shortest, longest int) *rapid.Generator[string] {
 		return rapid.StringOfN(rapid.RuneFrom([]rune("abé")), shortest, longest, -1)
@@ -186,11 +185,7 @@ func TestPrefilterAgreesWithPlainSearch(t *testing.T) {
 				want = append(want, i)
 			}
 		}
-		catalogue, err := newCatalogue(rules, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := catalogue.candidates(values); !slices.Equal(got, want) {
+		if got := newCatalogue(rules, "").candidates(values); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -206,10 +201,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%v names no file", err)
 		}
 		for _, rule := range rules {
-			alone, err := newCatalogue([]*Rule{rule}, "")
-			if err != nil {
-				t.Fatal(err)
-			}
+			alone := newCatalogue([]*Rule{rule}, "")
 			for _, e := range rule.examples {
 				matched := alone.first(e.values, rule.Harmless) != nil
 				if passed := rule.try(e) == ""; passed != (matched == e.mustMatch) {

@@ -3,10 +3,10 @@ package sweep
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -18,7 +18,7 @@ const (
 	MaxPeriod     = 366 * day
 )
 
-var periodForm = regexp.MustCompile(`^(?:(\d{1,5})w)?(?:(\d{1,5})d)?(?:(\d{1,5})h)?(?:(\d{1,5})m)?$`)
+var periodForm = pattern.New(`^(?:(\d{1,5})w)?(?:(\d{1,5})d)?(?:(\d{1,5})h)?(?:(\d{1,5})m)?$`)
 
 // ParsePeriod reads a length of time such as 7d, 36h, 2w or 1d12h.
 func ParsePeriod(text string) (time.Duration, error) {

@@ -3,9 +3,9 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -56,7 +56,7 @@ func tested(j *job) []report.Dimension {
 }
 
 // namePart keeps a version in one piece, as in periodic-cluster-api-e2e-release-1-9.
-var namePart = regexp.MustCompile(`v?\d+(?:[-.]\d+)+\b|[^-_]+`)
+var namePart = pattern.New(`v?\d+(?:[-.]\d+)+\b|[^-_]+`)
 
 func named(j *job) []report.Dimension {
 	var all []report.Dimension

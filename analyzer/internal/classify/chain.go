@@ -4,18 +4,18 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|") + ")" }
 
 var (
 	// opener is what comes before an error without being part of it.
-	opener = regexp.MustCompile("^" + anyOf(
+	opener = pattern.New("^" + anyOf(
 		`\[ERROR \b`, `\[Channel #[^\]]*\] ?`, `\[[A-Za-z][\w/ :.-]*\]:? `, `\S+\.go:\d+(?::\d+)?:? `, `\(will retry\): `, `[*'>|:❌✗-]-? ?`, `(?:ERROR|INFO|WARN|V\d) `, `\{ ?`, `\.{3,}`, `\d \[\b`,
 		`(?:- )?"?(?:(?:failure|error|Failure |Error )?[mM]essage|[rR]eason|note)"?: ['"]?`, // a status's key
 		`(?:Timed out|Failed) after [\d.]+s\. ?`, `Error Trace: .*? Error: `,                // Gomega and testify
@@ -24,22 +24,22 @@ var (
 		`(?:[├└]─|Cluster/).*?\b(?:True|False|Unknown) (?:\S+ ){1,4}?(?:\d+[smhd])+(?: |$)`, // clusterctl's tree
 	) + "+")
 	// err="…" in klog and logfmt, "error"="…" in klogr, "err":"…" in JSON. Each form has its own end.
-	errorField   = regexp.MustCompile(`(?:^|[ ,{])(?:"?(?:err|error|cause|Cause|panic)(?:"?=|": ?)|"stderr": ?)["<]`)
-	messageField = regexp.MustCompile(`\b(?:msg|message)(?:"?=|": ?)"|^"`)
-	pairEnd      = regexp.MustCompile(`" "?[\w./-]+"?=|"$`)
-	blockEnd     = regexp.MustCompile(` > \w+=| >$`)
-	memberEnd    = regexp.MustCompile(`", ?"[\w/ .-]+":|" ?\}$|"$`)
+	errorField   = pattern.New(`(?:^|[ ,{])(?:"?(?:err|error|cause|Cause|panic)(?:"?=|": ?)|"stderr": ?)["<]`)
+	messageField = pattern.New(`\b(?:msg|message)(?:"?=|": ?)"|^"`)
+	pairEnd      = pattern.New(`" "?[\w./-]+"?=|"$`)
+	blockEnd     = pattern.New(` > \w+=| >$`)
+	memberEnd    = pattern.New(`", ?"[\w/ .-]+":|" ?\}$|"$`)
 	// A cloud's answer holds its words in a field of their own.
-	answerField = regexp.MustCompile(`"(?:message|errorMessage|error_description|faultstring)": ?"|\bMessage(?:=|: )"`)
-	answerEnd   = regexp.MustCompile(`", ?"\w+":|" ?\}|"+ "?\w+"?=|",? ?$|", \w+:`)
-	answerStart = regexp.MustCompile(` -{8}|\{| (?:Status|Code)=|"errorCode"|"statusMessage"`)
+	answerField = pattern.New(`"(?:message|errorMessage|error_description|faultstring)": ?"|\bMessage(?:=|: )"`)
+	answerEnd   = pattern.New(`", ?"\w+":|" ?\}|"+ "?\w+"?=|",? ?$|", \w+:`)
+	answerStart = pattern.New(` -{8}|\{| (?:Status|Code)=|"errorCode"|"statusMessage"`)
 	// trailer is what follows an error.
-	trailer = regexp.MustCompile(anyOf(
+	trailer = pattern.OneOf("", "",
 		`,? [sS]tatus [cC]ode: \d+[,;] [rR]equest`, `[,.]? (?:Request|Trace|Correlation) ID:`, ` -{8}`, ` (?:More )?[dD]etails:`, `\. Encoded authorization`,
 		` preemption: `, `\. (?:Please (?:visit|see|refer|check|try|retry|contact|wait)|For more|Additional|You can|Learn more|Read more|See |To )`, ` Usage: `, ` \[signal `, ` (?:Read|Write) at 0x`, ` goroutine \d`, ` \[recovered`,
 		`: [A-Z]{2,}(?: [A-Z]{2,}){3}`, `:? <(?:html|!DOCTYPE)`, // a table, or a proxy's page
 		` on \S+\.tf line `, ` \{ RespMetadata`, ` Test: Test`, ` \w+\.\w+/\S+ /\S+\.go:\d`, ` Code: \w+ Message:`, ` \( """`, ` error details: `, ` Command Output: `, `: [*&]?\w+\.\w+ ?\{`,
-	))
+	)
 )
 
 // split returns the links of an error's chain, the outermost first.
@@ -73,7 +73,7 @@ func split(text string) (links []candidate.Span) {
 }
 
 // field returns the value of the first field within the span that key finds, or the zero Span.
-func field(text string, within candidate.Span, key *regexp.Regexp) candidate.Span {
+func field(text string, within candidate.Span, key *pattern.Pattern) candidate.Span {
 	at := key.FindStringIndex(within.Of(text))
 	if at == nil {
 		return candidate.Span{}
@@ -94,7 +94,7 @@ func field(text string, within candidate.Span, key *regexp.Regexp) candidate.Spa
 	return cutAt(text, value, memberEnd)
 }
 
-func cutAt(text string, span candidate.Span, end *regexp.Regexp) candidate.Span {
+func cutAt(text string, span candidate.Span, end *pattern.Pattern) candidate.Span {
 	if at := end.FindStringIndex(span.Of(text)); at != nil {
 		span.To = span.From + at[0]
 	}
@@ -102,7 +102,10 @@ func cutAt(text string, span candidate.Span, end *regexp.Regexp) candidate.Span 
 }
 
 // joint parts two links. Go's wrappers end in a colon; the SDKs and gRPC have joints of their own.
-var joint = regexp.MustCompile(`: desc = "?| \{ ?Addr: "|", ServerName: .*?\. Err: |:(?: |$)|, api error |, https response error |\. Example error: |, error: |; stderr=| desc = "?|\) when calling the \w+ operation[^:]*: |(?:An )?error occurred \(`)
+var joint = pattern.OneOf("", "",
+	`: desc = "?`, ` \{ ?Addr: "`, `", ServerName: .*?\. Err: `, `:(?: |$)`, `, api error `, `, https response error `, `\. Example error: `, `, error: `,
+	`; stderr=`, ` desc = "?`, `\) when calling the \w+ operation[^:]*: `, `(?:An )?error occurred \(`,
+)
 
 func appendLinks(links []candidate.Span, text string, span candidate.Span) []candidate.Span {
 	const mostLinks = 60
@@ -126,8 +129,8 @@ func appendLinks(links []candidate.Span, text string, span candidate.Span) []can
 }
 
 var (
-	framedCode = regexp.MustCompile(`(?:api error |ERROR CODE: |\bCode="|error occurred \(|^ERROR: \(|"(?:code|errorCode|type)": ?"|RequestID: \S*, )([A-Z][a-zA-Z0-9]+(?:\.[A-Z]\w+)*)\b`)
-	bareCode   = regexp.MustCompile(`^(?:(?:[A-Z]+[a-z0-9]+){2,}[A-Z]*|[A-Z]\w+(?:\.[A-Z][a-z]\w+)+|[A-Z]+(?:_[A-Z]+)+)$`)
+	framedCode = pattern.New(`(?:api error |ERROR CODE: |\bCode="|error occurred \(|^ERROR: \(|"(?:code|errorCode|type)": ?"|RequestID: \S*, )([A-Z][a-zA-Z0-9]+(?:\.[A-Z]\w+)*)\b`)
+	bareCode   = pattern.New(`^(?:(?:[A-Z]+[a-z0-9]+){2,}[A-Z]*|[A-Z]\w+(?:\.[A-Z][a-z]\w+)+|[A-Z]+(?:_[A-Z]+)+)$`)
 )
 
 // lastCode finds the innermost error code that a cloud's SDK or command line frames as one.

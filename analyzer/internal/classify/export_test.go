@@ -14,9 +14,5 @@ func Phrases() (all []string) {
 
 // Without returns the vocabulary less one phrase.
 func Without(phrase string) *Vocabulary {
-	less := &Vocabulary{finder: Known().finder}
-	for _, terms := range Known().terms {
-		less.terms = append(less.terms, slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.phrase == phrase }))
-	}
-	return less
+	return newVocabulary(slices.DeleteFunc(allTerms(), func(t term) bool { return t.phrase == phrase }))
 }

@@ -1,9 +1,10 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // mode is how a counterpart failed. Where one link has the words of several, the earliest here counts.
@@ -77,7 +78,7 @@ var codeWords = []struct {
 	{invalid, []string{"invalid", "unsupported", "not supported", "validation", "malformed"}},
 }
 
-var codeWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+\b|[A-Z]+_`)
+var codeWord = pattern.New(`[A-Z]?[a-z]+|[A-Z]+\b|[A-Z]+_`)
 
 func modeOfCode(code string) mode {
 	words := " " + strings.ToLower(strings.ReplaceAll(strings.Join(codeWord.FindAllString(code, -1), " "), "_", "")) + " "

@@ -3,18 +3,18 @@ package classify
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 type naming struct {
 	kind    string
-	pattern *regexp.Regexp
+	pattern *pattern.Pattern
 }
 
-func names(kind, pattern string) naming { return naming{kind, regexp.MustCompile(pattern)} }
+func names(kind, source string) naming { return naming{kind, pattern.New(source)} }
 
 // How programs name the thing that they fail on, the most particular first.
 var namings = []naming{
@@ -44,17 +44,17 @@ func Named(text string) candidate.Subject {
 
 var (
 	// controller-runtime's keys, as klog, klogr and JSON write them.
-	reconciledKind = regexp.MustCompile(`(?:controllerKind|reconciler kind)"?[=:] ?"(\w+)"`)
-	controllerName = regexp.MustCompile(`controller"?[=:] ?"(\w+)|controllers?[/.](\w+)[ :]|\b(\w+)_controller\.go`)
-	reconciledName = regexp.MustCompile(`[ ,{]"?name"?[=:] ?"([^"]+)"`)
-	relatedObject  = regexp.MustCompile(` ([A-Z]\w+)="[\w-]+/([^"]+)"`)
+	reconciledKind = pattern.New(`(?:controllerKind|reconciler kind)"?[=:] ?"(\w+)"`)
+	controllerName = pattern.New(`controller"?[=:] ?"(\w+)|controllers?[/.](\w+)[ :]|\b(\w+)_controller\.go`)
+	reconciledName = pattern.New(`[ ,{]"?name"?[=:] ?"([^"]+)"`)
+	relatedObject  = pattern.New(` ([A-Z]\w+)="[\w-]+/([^"]+)"`)
 
 	// The kubelet writes pod="kube-system/kube-proxy-6qwv9", or in a crash loop's message pod=kube-proxy-6qwv9_kube-system(…).
-	podField  = regexp.MustCompile(`pod="[a-z0-9-]+/([a-z0-9.-]+)"|pod[= ]"?([a-z0-9.-]+)_[a-z0-9-]+\(`)
-	testEntry = regexp.MustCompile(`^\w+_test\.go:\d+:`)
+	podField  = pattern.New(`pod="[a-z0-9-]+/([a-z0-9.-]+)"|pod[= ]"?([a-z0-9.-]+)_[a-z0-9-]+\(`)
+	testEntry = pattern.New(`^\w+_test\.go:\d+:`)
 	// kops's tasks and the resources that it deletes.
-	taskName    = regexp.MustCompile(`(?:running task "|executing task )(\w+)/([^ "]*[^ ".,])|^([\w-]+):(\S+) error deleting`)
-	namedObject = regexp.MustCompile(`(?i)\b(cluster|deployment|daemonset|machine ?deployment|machinepool|kubeadmcontrolplane)s?(?:\.apps)?(?: object)?` +
+	taskName    = pattern.New(`(?:running task "|executing task )(\w+)/([^ "]*[^ ".,])|^([\w-]+):(\S+) error deleting`)
+	namedObject = pattern.New(`(?i)\b(cluster|deployment|daemonset|machine ?deployment|machinepool|kubeadmcontrolplane)s?(?:\.apps)?(?: object)?` +
 		`(?: "?([a-z0-9-]+)/|/| ")([a-z0-9][a-z0-9.-]*[a-z0-9])`)
 )
 
@@ -125,14 +125,14 @@ func Awaited(text string) candidate.Subject {
 // The source files in klog's headers that only one program has.
 var sources = []struct {
 	program string
-	file    *regexp.Regexp
+	file    *pattern.Pattern
 }{
-	{"kubelet", regexp.MustCompile(`^(?:kubelet_\w+|kuberuntime_\w+|pod_workers|remote_runtime|eviction_manager|cni)\.go`)},
-	{"etcd-manager", regexp.MustCompile(`^(?:etcd\w+|peers|newcluster)\.go`)},
-	{"kube-apiserver", regexp.MustCompile(`^(?:storage_\w+|authentication|instance)\.go`)},
-	{"protokube", regexp.MustCompile(`^(?:kube_boot|channels|labeler)\.go`)},
-	{"kubeadm", regexp.MustCompile(`^(?:token|checks|join)\.go`)},
-	{"kube-proxy", regexp.MustCompile(`^(?:proxier|conntrack)\.go`)},
+	{"kubelet", pattern.New(`^(?:kubelet_\w+|kuberuntime_\w+|pod_workers|remote_runtime|eviction_manager|cni)\.go`)},
+	{"etcd-manager", pattern.New(`^(?:etcd\w+|peers|newcluster)\.go`)},
+	{"kube-apiserver", pattern.New(`^(?:storage_\w+|authentication|instance)\.go`)},
+	{"protokube", pattern.New(`^(?:kube_boot|channels|labeler)\.go`)},
+	{"kubeadm", pattern.New(`^(?:token|checks|join)\.go`)},
+	{"kube-proxy", pattern.New(`^(?:proxier|conntrack)\.go`)},
 }
 
 // Writer returns the program that has the given source file, if only one does.

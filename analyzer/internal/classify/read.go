@@ -2,18 +2,18 @@ package classify
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // Read says what an error's words tell. The speaker is the counterpart of an error that names none.
 func (v *Vocabulary) Read(text string, speaker candidate.Speaker) candidate.Reading {
 	e := reading{Reading: parse(text, speaker.Place == candidate.InAssertion), text: text, speaker: speaker, found: v.find(text)}
-	if v.finder == nil {
+	if v.heads == nil {
 		return e.Reading
 	}
 	// A unit test provokes errors on purpose, and then says what it had expected of them.
@@ -28,14 +28,14 @@ func (v *Vocabulary) Read(text string, speaker candidate.Speaker) candidate.Read
 }
 
 var (
-	expectation = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got)\b[: ]`)
+	expectation = pattern.New(`(?i)\b(?:want|wanted|expected|got)\b[: ]`)
 	// Compilers and linters give a file, a line and a column; tests and logs give no column.
-	diagnostic = regexp.MustCompile(`^(?:vet: |Error: |ERROR: )?[\w./@-]+(?:\.(?:go|c|h|proto|sh|bazel|bzl)|/BUILD):\d+:\d+: `)
+	diagnostic = pattern.New(`^(?:vet: |Error: |ERROR: )?[\w./@-]+(?:\.(?:go|c|h|proto|sh|bazel|bzl)|/BUILD):\d+:\d+: `)
 	// The Kubernetes API's answer for an object that was never made.
-	missingObject = regexp.MustCompile(`^(?:[\w.-]+\.[a-z]+|[Ss]ecrets?|[Cc]onfig[mM]aps?|namespaces) "[^"]*" not found|\b(?:ConfigMap|Secret) \S+ .*not found`)
+	missingObject = pattern.New(`^(?:[\w.-]+\.[a-z]+|[Ss]ecrets?|[Cc]onfig[mM]aps?|namespaces) "[^"]*" not found|\b(?:ConfigMap|Secret) \S+ .*not found`)
 	// A program that speaks of its own flags finds fault with how it was called.
-	advice   = regexp.MustCompile(`(?i)\b(?:use|in|with|specify|set|pass|the|try) ['"]?--[a-z]`)
-	deleting = regexp.MustCompile(`(?i)\b(?:failed to |failure while |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)|calling the Delete`)
+	advice   = pattern.New(`(?i)\b(?:use|in|with|specify|set|pass|the|try) ['"]?--[a-z]`)
+	deleting = pattern.New(`(?i)\b(?:failed to |failure while |error |unable to |could not )(?:delet|destroy|tear)|\.delete\)|calling the Delete`)
 )
 
 type reading struct {
@@ -57,7 +57,7 @@ func (e *reading) set(category report.Category, says candidate.Says, at int) boo
 	return true
 }
 
-var clauseEnd = regexp.MustCompile(`[.!"] |"$|="`)
+var clauseEnd = pattern.New(`[.!"] |"$|="`)
 
 // clauseAt returns the sentence that holds a place in the text.
 func (e *reading) clauseAt(at int) candidate.Span {

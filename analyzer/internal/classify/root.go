@@ -1,16 +1,16 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
-func whole(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^["(\[]?` + anyOf(patterns...) + `["\])]*$`)
+func whole(patterns ...string) *pattern.Pattern {
+	return pattern.OneOf(`(?i)^["(\[]?`, `["\])]*$`, patterns...)
 }
 
 var (
@@ -30,18 +30,17 @@ var (
 		`cluster not yet healthy`, `no progress made.*`, `action failed after \d+ attempts`, `client rate limiter wait returned an error`, `context canceled`, `leader ?election lost`,
 		`\+ EXIT_VALUE=\d+`, `something went wrong`, `encountered \d+ errors`, `error during [./]\S+.*`,
 	)
-	// closing is a messenger, or a place in a script, after any words. Such a search is slow, so a link needs one of closingWords.
-	closing = whole(`.*`+anyOf(
-		`\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?\d+\]?`, `\bexit(?:ed with(?: \S+){1,3}| code)`, `did not complete successfully`, `\] Error \d+`,
-		`non-zero exit status.*`, `failed with result '.*`, ` failed with error`, ` line \d+`,
-	), `line \d+`)
-	closingWords = []string{"exit", "complete successfully", "] error ", "failed with ", "line "}
+	// closing is a messenger, or a place in a script, after any words.
+	closing = whole(
+		`.*\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?\d+\]?`, `.*\bexit(?:ed with(?: \S+){1,3}| code)`, `.*did not complete successfully`, `.*\] Error \d+`,
+		`.*non-zero exit status.*`, `.*failed with result '.*`, `.* failed with error`, `.* line \d+`, `line \d+`,
+	)
 	// An attempt says what was being done. With nothing after it, the reason is elsewhere.
 	attempt = whole(
 		`(?:failed|unable|could not|couldn't|cannot|can't)(?: to)?(?: \S+){1,9}`, `error (?:\w+ing|execution|when|while)(?: \S+){0,9}`,
 		`(?:\S+ ){0,4}(?:failed|aborted|failure)`, `(?:get|post|put|patch|delete|head) "?https?://\S+`,
 	)
-	reasoned = regexp.MustCompile(`(?i) (?:because|due to|but|as it|since|is|are|has|was|does|not|no) `)
+	reasoned = pattern.New(`(?i) (?:because|due to|but|as it|since|is|are|has|was|does|not|no) `)
 	timeout  = whole(
 		`(?:context |rate: .*context )?deadline exceeded`, `timed out(?: waiting for the condition(?: on \S+|, .*)?| after \S+)?`, `wait time exceeded.*`, `initial timeout of .*`,
 		`(?:cluster )?did not validate within.*`, `.*would exceed context deadline`, `not making progress.*`,
@@ -50,9 +49,7 @@ var (
 
 // IsPlumbing reports whether a link tells a reader nothing.
 func IsPlumbing(link string) bool {
-	lower := strings.ToLower(link)
-	return plumbing.MatchString(link) || messenger.MatchString(link) ||
-		slices.ContainsFunc(closingWords, func(word string) bool { return strings.Contains(lower, word) }) && closing.MatchString(link)
+	return plumbing.MatchString(link) || messenger.MatchString(link) || closing.MatchString(link)
 }
 
 // IsTimeout reports whether a link says only that time ran out.
@@ -146,7 +143,7 @@ func Words(text string) (words []string) {
 }
 
 var (
-	plainWord = regexp.MustCompile(`^(?:[\pL']+|[45][0-2]\d|x509|i/o|[A-Z][a-z]\w+(?:\.[A-Z][a-z]\w+)+)$`)
+	plainWord = pattern.New(`^(?:[\pL']+|[45][0-2]\d|x509|i/o|[A-Z][a-z]\w+(?:\.[A-Z][a-z]\w+)+)$`)
 	// A quota's or a variable's name stays even in quotes.
-	constant = regexp.MustCompile(`^[A-Z]{3,}(?:_[A-Z0-9]+)*$`)
+	constant = pattern.New(`^[A-Z]{3,}(?:_[A-Z0-9]+)*$`)
 )

@@ -1,21 +1,24 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/coregx/ahocorasick"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // Vocabulary knows the words in which counterparts fail. The zero Vocabulary knows none.
 type Vocabulary struct {
-	// terms holds, for each pattern of finder, the terms that start with it.
-	terms  [][]term
-	finder *ahocorasick.Automaton
+	// heads holds the phrases' first parts by their first byte, the shortest first. It is nil in the zero Vocabulary.
+	heads *[256][]head
+}
+
+// head is the part before any "…" that some terms share.
+type head struct {
+	text  string
+	terms []term
 }
 
 // term is a phrase with what it means. One with no meaning only hides the phrases inside it.
@@ -67,21 +70,20 @@ func allTerms() (terms []term) {
 }
 
 func newVocabulary(terms []term) *Vocabulary {
-	var v Vocabulary
-	var heads []string
+	heads := new([256][]head)
 	for _, t := range terms {
-		head, _, _ := strings.Cut(t.phrase, "…")
-		i := slices.Index(heads, head)
+		text, _, _ := strings.Cut(t.phrase, "…")
+		like := &heads[text[0]]
+		i := slices.IndexFunc(*like, func(h head) bool { return h.text == text })
 		if i < 0 {
-			i, heads, v.terms = len(heads), append(heads, head), append(v.terms, nil)
+			i, *like = len(*like), append(*like, head{text: text})
 		}
-		v.terms[i] = append(v.terms[i], t)
+		(*like)[i].terms = append((*like)[i].terms, t)
 	}
-	var err error
-	if v.finder, err = ahocorasick.NewBuilder().AddStrings(heads).Build(); err != nil {
-		panic(err) // the phrases are constants
+	for _, like := range heads {
+		slices.SortStableFunc(like, func(a, b head) int { return len(a.text) - len(b.text) })
 	}
-	return &v
+	return &Vocabulary{heads}
 }
 
 // match is a term in a text.
@@ -93,22 +95,26 @@ type match struct {
 // find returns every term in text, in order.
 func (v *Vocabulary) find(text string) (found []match) {
 	const mostMatches = 400
-	if v.finder == nil {
+	if v.heads == nil {
 		return nil
 	}
 	lower := logline.Lower(text)
-	for _, head := range v.finder.FindAllOverlapping([]byte(lower)) {
+	for at := 0; at < len(lower) && len(found) <= mostMatches; at++ {
 		// A phrase starts a word: "go: " is not in "ginkgo: ".
-		if head.Start > 0 && isLetter(lower[head.Start]) && isLetter(lower[head.Start-1]) || len(found) > mostMatches {
+		if at > 0 && isLetter(lower[at]) && isLetter(lower[at-1]) {
 			continue
 		}
-		for _, t := range v.terms[head.PatternID] {
-			if end := restOfPhrase(lower, head.End, t.phrase); end >= 0 && !inNumber(t.phrase, lower[end:]) {
-				found = append(found, match{t, head.Start, end})
+		for _, h := range v.heads[lower[at]] {
+			if last := at + len(h.text) - 1; last >= len(lower) || lower[last] != h.text[len(h.text)-1] || !strings.HasPrefix(lower[at:], h.text) {
+				continue
+			}
+			for _, t := range h.terms {
+				if end := restOfPhrase(lower, at+len(h.text), t.phrase); end >= 0 && !inNumber(t.phrase, lower[end:]) {
+					found = append(found, match{t, at, end})
+				}
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b match) int { return a.from - b.from })
 	covers := slices.DeleteFunc(slices.Clone(found), func(m match) bool { return m.term != term{phrase: m.phrase} })
 	return slices.DeleteFunc(found, func(m match) bool {
 		return slices.ContainsFunc(covers, func(cover match) bool { return cover.from <= m.from && m.to <= cover.to && m.phrase != cover.phrase })
@@ -130,7 +136,7 @@ func restOfPhrase(lower string, from int, phrase string) int {
 }
 
 // portGoesOn matches what follows the start of a longer port, or a group of an IPv6 address.
-var portGoesOn = regexp.MustCompile(`^(?:\d|:[\da-f:])`)
+var portGoesOn = pattern.New(`^(?:\d|:[\da-f:])`)
 
 // inNumber reports whether a phrase that is a port is only part of another number.
 func inNumber(phrase, rest string) bool {

@@ -3,9 +3,10 @@ package cmdline
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // Set is the value of a flag that takes none.
@@ -23,11 +24,11 @@ type Command struct {
 type Flag struct{ Name, Value string }
 
 var (
-	flagName     = regexp.MustCompile(`^--?[A-Za-z][\w.-]*$`)
-	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
-	subcommand   = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+	flagName     = pattern.New(`^--?[A-Za-z][\w.-]*$`)
+	variableName = pattern.New(`^[A-Z_][A-Z0-9_]*$`)
+	subcommand   = pattern.New(`^[a-z][a-z0-9-]*$`)
 	// A scenario keeps each release of kops under a name of its own: kops-1.34, kops.Xq3f9.
-	kopsCopy = regexp.MustCompile(`^kops(\.|-v?\d)`)
+	kopsCopy = pattern.New(`^kops(\.|-v?\d)`)
 )
 
 // Parse does not know which flags take a value, so it gives each the word after it, unless that is a flag.

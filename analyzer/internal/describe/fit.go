@@ -2,13 +2,13 @@ package describe
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -66,13 +66,13 @@ func fit(prefix string, c *candidate.Candidate) string {
 }
 
 var (
-	address = regexp.MustCompile(`"?(?:https?|s3|gs)://([^/\s"]+)([^\s"?\]]*)[^\s"\]]*"?`)
+	address = pattern.New(`"?(?:https?|s3|gs)://([^/\s"]+)([^\s"?\]]*)[^\s"\]]*"?`)
 	// isValue matches up to the first character of a link that is an id, or a piece of a dumped value.
-	isValue       = regexp.MustCompile(`(?:RequestID: .|Invalid value: .|,)$`)
-	deniedAction  = regexp.MustCompile(`^[a-z0-9]+:[A-Z][a-z]\w+`)
-	bracketedCode = regexp.MustCompile(`^(\w+)\) `)
-	longPath      = regexp.MustCompile(`(?:[\w.@:-]*/){4,}([\w.@:-]+)`)
-	clutter       = regexp.MustCompile(`^STEP: | \(request "[^"]*"\)| ?\(?"?\b(?:sha256:)?[0-9a-f]{8}[0-9a-f-]{24,}"?\)?| \((?:will retry[^)]*|-?\w+ remaining to succeed)\)| - \S+\.go:\d+| @ \d+/\d+/\d+.*|` +
+	isValue       = pattern.New(`(?:RequestID: .|Invalid value: .|,)$`)
+	deniedAction  = pattern.New(`^[a-z0-9]+:[A-Z][a-z]\w+`)
+	bracketedCode = pattern.New(`^(\w+)\) `)
+	longPath      = pattern.New(`(?:[\w.@:-]*/){4,}([\w.@:-]+)`)
+	clutter       = pattern.New(`^STEP: | \(request "[^"]*"\)| ?\(?"?\b(?:sha256:)?[0-9a-f]{8}[0-9a-f-]{24,}"?\)?| \((?:will retry[^)]*|-?\w+ remaining to succeed)\)| - \S+\.go:\d+| @ \d+/\d+/\d+.*|` +
 		`Expected HTTP response code \[[^\]]*\] when accessing `)
 )
 

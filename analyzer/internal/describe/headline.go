@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -37,8 +37,8 @@ func (d *diagnosis) headline() string {
 }
 
 var (
-	comparesValues = regexp.MustCompile(`(?i)expected (?:<[^b]|[^<])`)
-	sourceLine     = regexp.MustCompile(`[\w.@-]+:\d+`)
+	comparesValues = pattern.New(`(?i)expected (?:<[^b]|[^<])`)
+	sourceLine     = pattern.New(`[\w.@-]+:\d+`)
 )
 
 // statement puts a candidate into one line.
@@ -102,7 +102,7 @@ func program(c *candidate.Candidate) string {
 	return parts[min(1, len(parts)-1)]
 }
 
-var stepFrame = regexp.MustCompile(`^(?:STEP: |INFO: |At \[By Step\] )| - \S+\.go:\d+.*| @ \d+/\d+/\d+.*| \(Step Runtime.*|^(?:---|===) .*|^\S+/\w+\.|\((?:\{?0x|\.\.\.).*`)
+var stepFrame = pattern.New(`^(?:STEP: |INFO: |At \[By Step\] )| - \S+\.go:\d+.*| @ \d+/\d+/\d+.*| \(Step Runtime.*|^(?:---|===) .*|^\S+/\w+\.|\((?:\{?0x|\.\.\.).*`)
 
 func doing(symptom *candidate.Symptom) string {
 	return stepFrame.ReplaceAllString(redact.Text(symptom.Doing.Text), "")

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -65,7 +65,7 @@ func keyOf(c *candidate.Candidate, symptom *candidate.Symptom) key {
 }
 
 // resolver is what one of Go's two resolvers adds to a failed look-up.
-var resolver = regexp.MustCompile(` on \S+:53$`)
+var resolver = pattern.New(` on \S+:53$`)
 
 // rootWords are the root's own and, where those are few, those of the links before it. bare means that none of them gives a reason.
 func rootWords(c *candidate.Candidate) (words []string, bare bool) {

@@ -60,24 +60,32 @@ func Noise(in *gather.Input, failures []report.Failure) (noise []report.Noise) {
 			noise = append(noise, report.Noise{Summary: summary, Count: e.Count, Example: quote})
 		}
 	}
+	// Steps that do the same work print the same errors, and reading one is slow.
+	messengers := map[uint64]bool{}
+	isMessenger := func(e *fold.Error) bool {
+		if _, known := messengers[e.Template]; !known {
+			messengers[e.Template] = classify.IsMessenger(e.Lines[0].Text)
+		}
+		return messengers[e.Template]
+	}
 	for _, step := range in.Log.Steps {
 		for _, e := range step.Retried {
 			add("errors that a retry got past", e)
 		}
 		for _, e := range step.Errors {
-			add(whyNoise(step, e, in.Noise(e)), e)
+			add(whyNoise(step, e, in.Noise(e), isMessenger), e)
 		}
 	}
 	return noise
 }
 
-func whyNoise(step *fold.Step, e *fold.Error, known string) string {
+func whyNoise(step *fold.Step, e *fold.Error, known string, isMessenger func(*fold.Error) bool) string {
 	switch {
 	case e.Ignored:
 		return "errors that the script ignores"
 	case known != "" && (step.Kind != fold.PreClean || e.Level == logline.Plain && known != classify.LogCollection):
 		return known
-	case known == "" && (e.Level < logline.Warning || step.Kind == fold.Aftermath || step.Kind <= fold.Suite && step.Outcome != report.Passed || classify.IsMessenger(e.Lines[0].Text)):
+	case known == "" && (e.Level < logline.Warning || step.Kind == fold.Aftermath || step.Kind <= fold.Suite && step.Outcome != report.Passed || isMessenger(e)):
 		return ""
 	case step.Kind == fold.PreClean:
 		return "pre-run clean-up"

@@ -3,12 +3,12 @@ package facts
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -17,9 +17,9 @@ const MaxDumps = 100
 
 var (
 	// kops and kubectl cluster-info dump write a list for each kind.
-	list = regexp.MustCompile(`^(nodes|pods|(apps\.)?(daemonsets|deployments)|instancegroups|cluster)\.yaml$`)
+	list = pattern.New(`^(nodes|pods|(apps\.)?(daemonsets|deployments)|instancegroups|cluster)\.yaml$`)
 	// Kubernetes' tests make namespaces such as "dns-4821", and may leave them behind.
-	testNamespace = regexp.MustCompile(`^default$|-\d+$`)
+	testNamespace = pattern.New(`^default$|-\d+$`)
 )
 
 // PickDumps chooses among the names of a run's YAML files. It takes one of each sort before a second of any.

@@ -17,8 +17,6 @@ const (
 	// maxLoops is how many of the latest loops are kept, and how many of the longest.
 	maxLoops     = 10
 	loopsPerStep = 4
-	// verdictSlots is the size of the cache that spares repeated lines the search for error words.
-	verdictSlots = 1 << 15
 )
 
 // Builder takes what readers observe, record by record, and builds a Log.
@@ -38,16 +36,14 @@ type Builder struct {
 	// crash is the error whose stack trace is under way.
 	crash *Error
 
-	logline.Templater
-	spotter  logline.Spotter
-	verdicts []uint32
-	owners   *owners
+	Memo
+	owners *owners
 }
 
 // NewBuilder starts the Log of an artifact.
 func NewBuilder(artifact string, name Namer) *Builder {
 	b := &Builder{Log: Log{Artifact: artifact}, errors: errorTable{artifact: artifact}}
-	b.repeats = repeats{builder: b, name: name, members: map[uint64]*member{}}
+	b.repeats = repeats{builder: b, name: name}
 	b.start("script", Script)
 	return b
 }
@@ -81,15 +77,12 @@ func (b *Builder) continues(rec *logline.Record) bool {
 
 // Observe takes every record, after the readers.
 func (b *Builder) Observe(rec *logline.Record, use Use) {
-	if b.owners != nil {
-		b.owners.measure(rec)
-	}
 	if b.crash != nil {
 		if b.crash.Stack.Read(rec.Msg); b.crash.Stack.Done() {
 			b.crash = nil
 		}
 	}
-	continued, template := false, uint64(0)
+	continued, said := false, wording{}
 	switch {
 	case len(rec.Msg) == 0:
 		b.inherit(rec.Seq)
@@ -98,15 +91,11 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	case use <= Logged && b.continues(rec):
 		continued = true
 	default:
-		template = b.Template(rec.Msg)
-		b.inspect(rec, use, template)
+		said = b.wording(rec.Msg)
+		b.inspect(rec, use, said)
 	}
-	if b.owners != nil && len(rec.Msg) > 0 {
-		if template == 0 {
-			template = b.Template(rec.Msg)
-		}
-		b.grade(rec, use, template, continued)
-		b.owners.follow(rec, template)
+	if b.owners != nil {
+		b.own(rec, use, said, continued)
 	}
 	if rec.Seq < logline.ShortText {
 		b.noteWriter(rec)
@@ -130,6 +119,19 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	}
 }
 
+// own notes what a fold needs of a record. said is zero if the record has not been read.
+func (b *Builder) own(rec *logline.Record, use Use, said wording, continued bool) {
+	e := b.owners.at(rec.Seq)
+	if b.owners.measure(e, rec); len(rec.Msg) == 0 {
+		return
+	}
+	if said.template == 0 {
+		said = b.wording(rec.Msg)
+	}
+	e.judge(rec, use, said, continued)
+	b.owners.follow(rec, e, said.template != 0)
+}
+
 func (b *Builder) noteWriter(rec *logline.Record) {
 	const mostWriters = 40
 	if writer := cmp.Or(string(rec.Unit), sourceFile(rec.Source)); writer != "" && len(b.Writers) < mostWriters && !slices.Contains(b.Writers, writer) {
@@ -142,13 +144,14 @@ func fallsBack(msg []byte) bool {
 	return bytes.Contains(msg, []byte("alling back to ")) || bytes.Contains(msg, []byte("from scratch"))
 }
 
-func (b *Builder) inspect(rec *logline.Record, use Use, template uint64) {
+func (b *Builder) inspect(rec *logline.Record, use Use, said wording) {
+	template := said.template
 	b.errors.open = nil
 	if n := len(b.errors.entries); n > 0 && b.errors.entries[n-1].Seq == rec.Seq-1 && fallsBack(rec.Msg[:min(len(rec.Msg), 80)]) {
 		b.Recovered(rec.Seq - 1)
 		return
 	}
-	if template != 0 && (use == Erred || rec.Level >= logline.Error || b.looksLikeError(rec.Msg, template)) {
+	if template != 0 && (use == Erred || rec.Level >= logline.Error || said.erring) {
 		entry := b.errors.add(rec, template)
 		entry.Command, entry.Preceding, entry.Speaker = b.command, b.Last, b.speaker
 		if rec.Unit != nil {
@@ -172,25 +175,6 @@ func (b *Builder) inspect(rec *logline.Record, use Use, template uint64) {
 			b.Talk = rec.Seq + 1
 		}
 	}
-}
-
-// looksLikeError remembers its answer in the template's lowest bit, which is otherwise always set.
-func (b *Builder) looksLikeError(msg []byte, template uint64) bool {
-	if b.verdicts == nil {
-		// A short text is not worth a cache.
-		if b.Records < verdictSlots/32 {
-			return b.spotter.LooksLikeError(msg)
-		}
-		b.verdicts = make([]uint32, verdictSlots)
-	}
-	slot, tag := &b.verdicts[(template>>40)%verdictSlots], uint32(template)
-	if *slot|1 != tag {
-		*slot = tag &^ 1
-		if b.spotter.LooksLikeError(msg) {
-			*slot = tag
-		}
-	}
-	return *slot&1 == 1
 }
 
 // Command notes that the script went on to the command that rec traces.
@@ -278,6 +262,7 @@ func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
 		b.step.Loops = appendLatest(b.step.Loops, loop)
 	}
 	if !loop.Worthwhile() {
+		b.discard(loop)
 		return
 	}
 	b.LoopCount++
@@ -288,7 +273,15 @@ func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
 	b.Loops = slices.Delete(b.Loops, 0, 1)
 	if len(b.longest) > maxLoops {
 		shortest := slices.Index(b.longest, slices.MinFunc(b.longest, func(x, y *Loop) int { return cmp.Compare(x.Rounds, y.Rounds) }))
+		b.discard(b.longest[shortest])
 		b.longest = slices.Delete(b.longest, shortest, shortest+1)
+	}
+}
+
+// discard lets the next repeating text reuse a loop that nothing refers to. A suite's log has one for nearly every spec.
+func (b *Builder) discard(loop *Loop) {
+	if loop.leftBehind && b.owners == nil {
+		b.repeats.spare = loop
 	}
 }
 

@@ -15,11 +15,16 @@ type Condition struct {
 	End    report.End
 	spans  []span
 
-	text       []byte
+	// text is the last line that showed it, and whole means that this was not clipped.
+	text  []byte
+	whole bool
+	// next is what the same round showed after it.
+	next       *Condition
 	lineNumber int
 	part       int
 	seen       bool
 	changed    bool
+	knownGroup string
 	// passedBy counts the rounds since one showed the subject.
 	passedBy int
 }

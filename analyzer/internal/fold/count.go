@@ -2,8 +2,6 @@ package fold
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
@@ -39,32 +37,20 @@ func (o occurrence) copyTo(buffer []byte) occurrence {
 	return o
 }
 
-// clockwork finds durations and times of day.
-var clockwork = regexp.MustCompile(`\b(?:[\d.]+(?:[nuµm]?s|m|h))+\b|[\d.]+ (?:millisecond|second|sec|minute|min|ms)s?\b|\d\d:\d\d:\d\d[\d.]*`)
-
-// onlyTimeDiffers searches no more than the words in which two texts differ, and the unit that may follow them.
-func onlyTimeDiffers(a, b []byte) bool {
-	for len(a) > 0 && len(b) > 0 {
-		wordA, restA := logline.Field(a)
-		wordB, restB := logline.Field(b)
-		if !bytes.Equal(wordA, wordB) && !bytes.Equal(withoutTime(wordA, restA), withoutTime(wordB, restB)) {
-			return false
+// isSeparator recognises a line that parts others, and so means something only where it stands.
+func isSeparator(text []byte) bool {
+	const shortestRule = 8
+	rule := 0
+	for _, c := range text {
+		if rule++; c != '-' && c != '=' && c != '*' && c != '#' && c != '_' && c != '~' {
+			rule = 0
+		} else if rule == shortestRule {
+			return true
 		}
-		a, b = restA, restB
 	}
-	return len(a) == len(b)
+	word, _ := logline.Field(text)
+	return bytes.HasPrefix(text, []byte("##[")) || len(word) > 1 && len(word) == len(text) && word[len(word)-1] == ':'
 }
-
-func withoutTime(word, rest []byte) []byte {
-	if last := word[len(word)-1]; last-'0' < 10 {
-		unit, _ := logline.Field(rest)
-		word = slices.Concat(word, []byte(" "), unit)
-	}
-	return clockwork.ReplaceAll(word, nil)
-}
-
-// separator finds a line that parts others, and so means something only where it stands.
-var separator = regexp.MustCompile(`[-=*#_~]{8}|^##\[|^\S+:$`)
 
 // settle makes c count the run. The last occurrence stays too if more than the time had changed, as it may hold the result.
 func (r *run) settle(c *Cover) {
@@ -78,9 +64,10 @@ func (r *run) settle(c *Cover) {
 }
 
 // follow counts like lines that come one after another, whether or not they are a loop.
-func (o *owners) follow(rec *logline.Record, template uint64) {
-	if template != 0 {
-		template = uint64(o.at(rec.Seq).key)<<1 | 1 // it tells more errors apart
+func (o *owners) follow(rec *logline.Record, e *entry, hasWords bool) {
+	template := uint64(0)
+	if hasWords {
+		template = uint64(e.key)<<1 | 1 // it tells more errors apart
 	}
 	if template != o.run.template || o.run.count == longestRepeat {
 		o.endRun()
@@ -113,7 +100,7 @@ func (b *Builder) countMember(known *member, m *message) {
 	if known.cover == nil {
 		known.cover = &Cover{scattered: true}
 	}
-	known.scattered.add(occurrence{seq: m.firstSeq, lastSeq: m.lastSeq, time: m.time, text: m.text})
+	known.scattered.add(occurrence{seq: m.firstSeq, lastSeq: m.lastSeq, time: m.time, text: m.text.clipped()})
 	entries := o.between(m.firstSeq, m.lastSeq)
 	for i := range entries {
 		if entries[i].cover == nil {
@@ -128,7 +115,7 @@ func (m *member) settleCount(inWait bool) {
 		return
 	}
 	recurs := inWait && m.scattered.count >= MinRounds || m.scattered.count >= steadyRounds && m.longestGap > 0
-	if m.cover.void = !recurs || separator.Match(m.scattered.first.text); !m.cover.void {
+	if m.cover.void = !recurs || isSeparator(m.scattered.first.text); !m.cover.void {
 		m.scattered.settle(m.cover)
 	}
 }

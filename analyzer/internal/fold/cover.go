@@ -95,9 +95,10 @@ func (b *Builder) LoopOf(seq int) (loop *report.Loop, opens bool) {
 }
 
 // Place says what stands for record seq, which is on line.Line. It must be asked about each record once, in order.
-func (b *Builder) Place(seq int, line *report.LogLine) {
+// It reports whether Watch was told of the record.
+func (b *Builder) Place(seq int, line *report.LogLine) bool {
 	o := b.owners
-	e := o.at(seq)
+	e := &o.entries[0]
 	// A count needs the line that it counts.
 	if c := coverOf(e); c != nil && c.fold.FirstLine == 0 && (c.fold.Times == 0 || c.first == seq) {
 		o.open(c, seq, line.Line)
@@ -107,16 +108,19 @@ func (b *Builder) Place(seq int, line *report.LogLine) {
 		line.Fold, line.Kept = &e.cover.fold, e.is(kept)
 	}
 	line.Glued = e.is(glued)
+	wasWatched := e.is(watched)
+	*e = entry{} // lets go of its loop
 	o.entries, o.base = o.entries[1:], seq+1
+	return wasWatched
 }
 
 // open makes a cover's records final, chooses those that stay in sight, and measures the rest.
 func (o *owners) open(c *Cover, seq, line int) {
 	entries := o.between(seq, max(seq, c.last))
 	c.fold.FirstLine, c.fold.LastLine = line, line
-	errors := sieve{keeps: c.keeps, seen: map[uint32]bool{}, shown: o.shown}
-	if c.routine {
-		errors.seen = o.shown
+	errors := firstErrors{keeps: c.keeps, seen: o.shown, shown: o.shown}
+	if !c.routine {
+		errors.seen = map[uint32]bool{}
 	}
 	hiding := false
 	for i := range entries {

@@ -48,7 +48,10 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 	} else {
 		entry.Lines = append(entry.Lines[:0], rec.Keep(t.artifact))
 	}
-	entry.Level, entry.Logged = levelOf(rec), rec.Level != logline.Plain
+	// Without a header the words give the level, and those are the template's.
+	if entry.Count == 0 || entry.Logged || rec.Level != logline.Plain {
+		entry.Level, entry.Logged = levelOf(rec), rec.Level != logline.Plain
+	}
 	entry.Count++
 	entry.Last, entry.FirstSeq, entry.Seq, entry.Ignored = rec.Time, rec.Seq, rec.Seq, false
 	t.open, t.indent, t.announced = entry, rec.Indent, announces(rec.Msg)
@@ -79,10 +82,16 @@ func levelOf(rec *logline.Record) logline.Level {
 	case "INFO:", "INFO", "[INFO]", "DEBUG":
 		return logline.Info
 	}
-	if bytes.HasSuffix(rec.Word, []byte("Error:")) || bytes.HasSuffix(rec.Word, []byte("Exception:")) || bytes.Contains(rec.Msg, []byte(`"error": "`)) || bytes.Contains(rec.Msg, []byte(` err="`)) {
+	if bytes.HasSuffix(rec.Word, []byte("Error:")) || bytes.HasSuffix(rec.Word, []byte("Exception:")) || hasErrorField(rec.Msg) {
 		return logline.Error
 	}
 	return logline.Plain
+}
+
+// hasErrorField looks for the rarest byte of each form first.
+func hasErrorField(msg []byte) bool {
+	return bytes.IndexByte(msg, '"') >= 0 &&
+		(bytes.Contains(msg, []byte(`"error": "`)) || bytes.IndexByte(msg, '=') >= 0 && bytes.Contains(msg, []byte(` err="`)))
 }
 
 func announces(msg []byte) bool {

@@ -3,9 +3,10 @@ package fold
 import (
 	"bytes"
 	"hash/crc32"
-	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // maxRemembered bounds the errors that a fold knows it has shown. Past it, an error is shown each time.
@@ -28,36 +29,44 @@ var (
 	numberedSources = []string{".go", ".py", ".sh", ".c", ".rs", ".js", ".ts", ".java"}
 )
 
+var notDigits = simd.SetOf(func(c byte) bool { return !isDigit(c) })
+
 // withNumbers adds those numbers to a key.
 func withNumbers(key uint32, msg []byte) uint32 {
 	const mostDigits = 5
 	for start, end := 1, 0; start < len(msg); start = max(start, end) + 1 {
-		if msg[start]-'0' >= 10 || msg[start-1] != ' ' && msg[start-1] != ':' && msg[start-1] != '=' {
-			continue
-		}
-		for end = start; end < len(msg) && msg[end]-'0' < 10; {
+		start += notDigits.Skip(logline.View(msg[start:]))
+		for end = start; end < len(msg) && isDigit(msg[end]); {
 			end++
 		}
-		lead := bytes.TrimRight(msg[:start], " =:")
-		endsIn := func(ending string) bool {
-			return len(lead) >= len(ending) && lead[len(lead)-1]|0x20 == ending[len(ending)-1] && bytes.EqualFold(lead[len(lead)-len(ending):], []byte(ending))
+		if end == start || msg[start-1] != ' ' && msg[start-1] != ':' && msg[start-1] != '=' {
+			continue
 		}
-		whole := end-start <= mostDigits && (end == len(msg) || (msg[end]|0x20)-'a' >= 26 && msg[end] != '_')
-		if whole && slices.ContainsFunc(numberedWords, endsIn) || string(msg[len(lead):start]) == ":" && slices.ContainsFunc(numberedSources, endsIn) {
+		lead := bytes.TrimRight(msg[:start], " =:")
+		whole := end-start <= mostDigits && (end == len(msg) || !isWordByte(msg[end]))
+		if whole && endsInAny(lead, numberedWords) || string(msg[len(lead):start]) == ":" && endsInAny(lead, numberedSources) {
 			key = crc32.Update(key, crc32.IEEETable, msg[len(lead):end])
 		}
 	}
 	return key
 }
 
-// grade notes whether a record is an error, and which.
-func (b *Builder) grade(rec *logline.Record, use Use, template uint64, continued bool) {
-	e := b.owners.at(rec.Seq)
+func endsInAny(text []byte, endings []string) bool {
+	for _, ending := range endings {
+		if len(text) >= len(ending) && sieve.HasPrefix(logline.View(text[len(text)-len(ending):]), ending) {
+			return true
+		}
+	}
+	return false
+}
+
+// judge notes whether a record is an error, and which.
+func (e *entry) judge(rec *logline.Record, use Use, said wording, continued bool) {
 	switch {
-	case template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
+	case said.template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
 	case use == Erred || rec.Level >= logline.Error || use != Spent && levelOf(rec) >= logline.Error:
 		e.grade = declared
-	case !b.looksLikeError(rec.Msg, template):
+	case !said.erring:
 	case use == Spent:
 		e.grade = max(e.grade, mentioned)
 	default:
@@ -66,7 +75,7 @@ func (b *Builder) grade(rec *logline.Record, use Use, template uint64, continued
 	if continued {
 		e.flags |= further
 	}
-	if e.key = uint32(template >> 32); e.grade >= suspect {
+	if e.key = uint32(said.template >> 32); e.grade >= suspect {
 		e.key = withNumbers(e.key, rec.Msg[:min(len(rec.Msg), maxMessage)])
 	}
 }
@@ -78,8 +87,8 @@ func (b *Builder) Quotable(rec *logline.Record) {
 	}
 }
 
-// sieve lets each distinct error through once, with the lines that continue it.
-type sieve struct {
+// firstErrors lets each distinct error through once, with the lines that continue it.
+type firstErrors struct {
 	keeps grade
 	// seen is what counts as a repeat, and shown what the whole fold has let through.
 	seen, shown map[uint32]bool
@@ -87,7 +96,7 @@ type sieve struct {
 	inError, passing bool
 }
 
-func (s *sieve) passes(e *entry) bool {
+func (s *firstErrors) passes(e *entry) bool {
 	if e.is(blank) {
 		return false
 	}

@@ -73,8 +73,12 @@ type Loop struct {
 	// active are the subjects that have not cleared, less those at rest. A round that shows few of
 	// many subjects then costs only what it shows. A resting subject's last span is brought up to date when it wakes.
 	active, resting []*Condition
-	dropped         int
-	stretches       []stretch
+	// first is what the latest round showed first, and latest what the round under way showed last.
+	first, latest *Condition
+	// spare are from the loop that this one was before.
+	spare     []*Condition
+	dropped   int
+	stretches []stretch
 	// firstLine is the first line of the round under way, or 0.
 	firstLine, firstPart int
 	closed               bool
@@ -105,30 +109,58 @@ type Round struct {
 
 // See notes that the round under way shows subject failing, in the words of rec.
 func (l *Loop) See(subject, reason []byte, rec *logline.Record) {
-	l.see(subject, reason, rec.Msg, rec.Line, rec.Part)
-}
-
-func (l *Loop) see(subject, reason, message []byte, line, part int) {
-	l.Touch(line, part)
+	l.Touch(rec.Line, rec.Part)
 	c := l.find(subject)
-	if c != nil && c.seen && len(message) < len(c.text) && bytes.HasPrefix(c.text, message) {
-		return // the text was cut off in the middle of a row
-	}
 	if c == nil {
 		if c = l.add(string(subject)); c == nil {
 			return
 		}
+	}
+	if c.Reason == string(reason) {
+		l.see(c, c.Reason, rec.Msg, rec.Line, rec.Part)
+	} else {
+		l.see(c, string(reason), rec.Msg, rec.Line, rec.Part)
+	}
+}
+
+// Expected returns the condition that the round before showed next, if that was in the words of rec, or nil.
+// Most rounds of a table repeat the last, and a row that is known by this need not be read.
+func (l *Loop) Expected(rec *logline.Record) *Condition {
+	if c := *l.expected(); c != nil && c.End != report.Cleared && c.whole && bytes.Equal(c.text, rec.Msg) {
+		return c
+	}
+	return nil
+}
+
+func (l *Loop) expected() **Condition {
+	if l.latest == nil {
+		return &l.first
+	}
+	return &l.latest.next
+}
+
+// SeeAgain is See for what Expected has returned.
+func (l *Loop) SeeAgain(c *Condition, rec *logline.Record) {
+	l.Touch(rec.Line, rec.Part)
+	l.wake(c)
+	c.seen, c.lineNumber, c.part, l.latest = true, rec.Line, rec.Part, c
+}
+
+func (l *Loop) see(c *Condition, reason string, message []byte, line, part int) {
+	if c.seen && len(message) < len(c.text) && bytes.HasPrefix(c.text, message) {
+		return // the text was cut off in the middle of a row
 	}
 	l.wake(c)
 	if c.End == report.Cleared {
 		c.End, c.changed = report.Open, true
 		l.active = append(l.active, c)
 	}
-	if c.Reason != string(reason) {
-		c.Reason, c.changed = string(reason), true
+	if c.Reason != reason {
+		c.Reason, c.changed = reason, true
 	}
 	c.seen, c.lineNumber, c.part = true, line, part
-	c.text = append(c.text[:0], logline.Clip(message, maxMessage)...)
+	c.text, c.whole = append(c.text[:0], logline.Clip(message, maxMessage)...), len(message) <= maxMessage
+	*l.expected(), l.latest = c, c
 }
 
 // Touch notes that a line belongs to the round under way.
@@ -202,12 +234,26 @@ func (l *Loop) add(subject string) *Condition {
 		l.dropped++
 		return nil
 	}
-	c := &Condition{Subject: subject, End: report.Cleared}
+	var c *Condition
+	if n := len(l.spare) - 1; n >= 0 {
+		c, l.spare = l.spare[n], l.spare[:n]
+		*c = Condition{Subject: subject, End: report.Cleared, spans: c.spans[:0], text: c.text[:0]}
+	} else {
+		c = &Condition{Subject: subject, End: report.Cleared}
+	}
 	if l.bySubject != nil {
 		l.bySubject[subject] = c
 	}
 	l.Conditions = append(l.Conditions, c)
 	return c
+}
+
+// reset makes a closed loop a new one that has its memory.
+func (l *Loop) reset() {
+	*l = Loop{
+		Kind: l.Kind, Artifact: l.Artifact, spare: append(l.spare, l.Conditions...),
+		Conditions: l.Conditions[:0], active: l.active[:0], stretches: l.stretches[:0],
+	}
 }
 
 // EndRound settles every subject: shown, hidden, or absent and therefore cleared.
@@ -218,8 +264,8 @@ func (l *Loop) EndRound(round Round) {
 		l.wakeAll()
 	}
 	now := l.advance(round)
-	changed := false
-	l.active = slices.DeleteFunc(l.active, func(c *Condition) bool {
+	changed, active := false, l.active[:0]
+	for _, c := range l.active {
 		changed = changed || c.changed
 		switch {
 		case c.seen:
@@ -236,14 +282,16 @@ func (l *Loop) EndRound(round Round) {
 		} else if c.passedBy > restAfter {
 			l.resting = append(l.resting, c)
 		}
-		c.seen, c.changed = false, false
-		return c.End == report.Cleared || c.passedBy > restAfter
-	})
+		if c.seen, c.changed = false, false; c.End != report.Cleared && c.passedBy <= restAfter {
+			active = append(active, c)
+		}
+	}
+	l.active = active
 	if round.Hides != nil && round.Label == "" {
 		l.Partial++
 	}
 	l.extendStretches(round, now, changed)
-	l.firstLine = 0
+	l.firstLine, l.latest = 0, nil
 }
 
 // advance counts the round and returns its moment.
@@ -275,7 +323,7 @@ func (l *Loop) close(outcome report.Outcome) {
 	if l.Kind == Listing {
 		l.Outcome = report.Undecided // it only shows things, and neither passes nor fails
 	}
-	l.bySubject, l.active = nil, nil
+	l.bySubject, l.active = nil, l.active[:0]
 }
 
 // Worthwhile reports whether the loop is a wait or a retry that stands for more than it takes to tell.

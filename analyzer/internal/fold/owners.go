@@ -2,7 +2,6 @@ package fold
 
 import (
 	"math"
-	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
@@ -13,12 +12,14 @@ const lookback = 4000
 // owners remembers what stands for each record until the record is printed.
 // A nil *owners remembers nothing, as an analysis has no use for it.
 type owners struct {
-	// entries[i] is about record base+i.
-	entries []entry
-	base    int
+	// entries[i] is about record base+i. They lie in room.
+	entries, room []entry
+	base          int
 	// holds are the first records of the covers that are not yet decided.
 	holds []*int
-	run   run
+	// horizon is a record before which none is held.
+	horizon int
+	run     run
 	// shown are the errors that a cover has kept, anywhere in the log.
 	shown map[uint32]bool
 
@@ -50,6 +51,8 @@ const (
 	further
 	// spared marks a line that stays as it is, whatever lies round it.
 	spared
+	// watched marks a line that may give away a secret below it.
+	watched
 	// placed means that cover is final, and kept that the line is printed within it.
 	placed
 	kept
@@ -61,10 +64,23 @@ func (e *entry) is(f flags) bool { return e.flags&f != 0 }
 func (b *Builder) KeepOwners() { b.owners = &owners{shown: map[uint32]bool{}} }
 
 func (o *owners) at(seq int) *entry {
-	for len(o.entries) <= seq-o.base {
-		o.entries = append(o.entries, entry{})
+	if seq-o.base >= len(o.entries) {
+		o.extend(seq)
 	}
 	return &o.entries[seq-o.base]
+}
+
+// extend adds entries up to that of record seq. It takes back the room of those that have been printed before it asks for more.
+func (o *owners) extend(seq int) {
+	known, needed := len(o.entries), seq-o.base+1
+	if needed > cap(o.entries) {
+		if 2*needed > len(o.room) {
+			o.room = make([]entry, 2*needed+lookback)
+		}
+		o.entries = o.room[:copy(o.room, o.entries)]
+		clear(o.room[known:])
+	}
+	o.entries = o.entries[:needed]
 }
 
 // between returns the entries of the records in a range that are not yet printed.
@@ -76,9 +92,15 @@ func (o *owners) between(first, last int) []entry {
 	return o.entries[first-o.base : last-o.base+1]
 }
 
+// Watch notes that the redaction of later lines needs record seq, whether or not that is shown.
+func (b *Builder) Watch(seq int) {
+	if b.owners != nil {
+		b.owners.at(seq).flags |= watched
+	}
+}
+
 // measure notes how much room a record takes.
-func (o *owners) measure(rec *logline.Record) {
-	e := o.at(rec.Seq)
+func (o *owners) measure(e *entry, rec *logline.Record) {
 	e.size = uint16(min(len(rec.Text), math.MaxUint16))
 	if rec.Line == o.line {
 		e.flags |= sameLine
@@ -121,10 +143,19 @@ func (b *Builder) Hold(first *int) { b.owners.holds = append(b.owners.holds, fir
 // Settled reports whether Place can answer for record seq without more of the log being read.
 func (b *Builder) Settled(seq int) bool {
 	o := b.owners
-	if seq >= min(b.repeats.unsettled(b.Records), b.Records-lookback) || o.run.count > 0 && seq >= o.run.first.seq ||
-		slices.ContainsFunc(o.holds, func(first *int) bool { return *first >= 0 && seq >= *first }) {
-		return false
+	if seq >= o.horizon {
+		if o.horizon = min(b.repeats.unsettled(b.Records), b.Records-lookback); o.run.count > 0 {
+			o.horizon = min(o.horizon, o.run.first.seq)
+		}
+		for _, first := range o.holds {
+			if *first >= 0 {
+				o.horizon = min(o.horizon, *first)
+			}
+		}
+		if seq >= o.horizon {
+			return false
+		}
 	}
-	loop := o.at(seq).loop
+	loop := o.entries[seq-o.base].loop
 	return loop == nil || loop.closed
 }

@@ -155,7 +155,7 @@ func (l *Loop) failingIn(s stretch, roles Roles) (failing []tally) {
 			}
 			name := withoutDetail(c.spans[i].reason)
 			if name != Repeating {
-				name = Group(c.Subject) + " " + name
+				name = c.group() + " " + name
 			}
 			failing = count(failing, name, mostGroups)
 		}
@@ -172,9 +172,9 @@ func (l *Loop) summariseChange(s stretch) string {
 	within := func(m moment) bool { return m.round >= s.first.round && m.round <= s.last.round }
 	for _, c := range l.Conditions {
 		if c.End == report.Cleared && within(c.spans[len(c.spans)-1].last) {
-			cleared = count(cleared, Group(c.Subject), maxDetails*maxDetails)
+			cleared = count(cleared, c.group(), maxDetails*maxDetails)
 		} else if slices.ContainsFunc(c.spans, func(p span) bool { return !p.hidden && within(p.first) }) {
-			appeared = count(appeared, Group(c.Subject), maxDetails*maxDetails)
+			appeared = count(appeared, c.group(), maxDetails*maxDetails)
 		}
 	}
 	opening, verb := "changing: ", " cleared"

@@ -23,11 +23,11 @@ type message struct {
 	firstSeq, lastSeq int
 	line, part        int
 	time              logline.Time
-	text              []byte
+	text              draft
 	// streak counts the template's occurrences so far that were close together.
 	streak int
 	// previous is how many messages back the one before lies, and next whether another follows.
-	previous int
+	previous uint
 	next     bool
 	member   bool
 }
@@ -42,18 +42,22 @@ type repeats struct {
 	messages [window]message
 	// templates mirrors messages, so that looking back touches little memory.
 	templates  [window]uint64
-	head, tail int
+	head, tail uint
+	// latest has, for one byte of a template, one more than the number of the last message that had it.
+	latest [256]uint
 
 	// loop began at record firstSeq.
 	loop     *Loop
 	firstSeq int
-	members  map[uint64]*member
-	order    []*member
+	members  []member
+	// spare is a loop that has been discarded, or nil.
+	spare *Loop
 	// idle counts the messages since the last member.
 	idle int
 	// round holds what is known of the round under way.
 	round struct {
-		end       Round
+		line      int
+		time      logline.Time
 		size      int
 		recurring bool
 	}
@@ -76,10 +80,9 @@ func (r *repeats) add(rec *logline.Record, template uint64) {
 		r.settle()
 	}
 	m := &r.messages[r.head%window]
-	*m = message{
-		template: template, firstSeq: rec.Seq, lastSeq: rec.Seq, line: rec.Line, part: rec.Part, time: rec.Time,
-		text: append(m.text[:0], logline.Clip(rec.Msg, maxMessage)...),
-	}
+	m.template, m.firstSeq, m.lastSeq, m.line, m.part, m.time = template, rec.Seq, rec.Seq, rec.Line, rec.Part, rec.Time
+	m.streak, m.previous, m.next, m.member = 0, 0, false, false
+	m.text.set(rec.Msg)
 	r.head++
 }
 
@@ -112,7 +115,10 @@ func (r *repeats) link() {
 		return
 	}
 	m.streak, r.templates[at%window] = 1, m.template
-	for back := 1; back <= maxGap && at-back >= r.tail; back++ {
+	latest := &r.latest[uint8(m.template>>8)]
+	nearest := r.head - *latest
+	*latest = r.head
+	for back := nearest; back <= maxGap && back <= at-r.tail; back++ {
 		if r.templates[(at-back)%window] != m.template {
 			continue
 		}
@@ -138,69 +144,91 @@ func (r *repeats) settle() {
 		}
 		return
 	}
-	// A new template after other text, when nothing of the old recurs, is another loop and no transition.
-	if r.loop != nil && r.members[m.template] == nil && (r.idle > 0 && !r.round.recurring || len(r.members) == maxMembers) {
-		r.closeLoop(false)
+	known := len(r.members) - 1
+	for known >= 0 && r.members[known].template != m.template {
+		known--
 	}
-	if r.loop != nil && r.builder.owners != nil && m.firstSeq-r.firstSeq > longestRepeat {
+	// A new template after other text, when nothing of the old recurs, is another loop and no transition.
+	if r.loop != nil && (known < 0 && (r.idle > 0 && !r.round.recurring || len(r.members) == maxMembers) ||
+		r.builder.owners != nil && m.firstSeq-r.firstSeq > longestRepeat) {
 		r.closeLoop(false)
+		known = -1
 	}
 	r.idle = 0
-	r.feed(m)
+	r.feed(m, known)
 }
 
-func (r *repeats) feed(m *message) {
+// feed adds a message to the loop. i is the index of its member, or negative if it has none yet.
+func (r *repeats) feed(m *message, i int) {
 	if r.loop == nil {
-		r.loop, r.firstSeq = r.builder.NewLoop("", Repeats), m.firstSeq
+		r.openLoop(m.firstSeq)
 	}
-	known := r.members[m.template]
-	replaces := known == nil && !r.round.recurring && r.round.size >= r.lastSize
-	if known == nil {
-		subject, reason := r.name(m.text)
-		known = &member{subject: []byte(subject), reason: []byte(reason), worded: speaksOfWaiting(m.text)}
-		known.erring = !known.worded && r.builder.looksLikeError(m.text, m.template)
-		r.members[m.template] = known
-		r.order = append(r.order, known)
+	text, replaces := m.text.clipped(), i < 0 && !r.round.recurring && r.round.size >= r.lastSize
+	if i < 0 {
+		i = r.addMember(m.template, text)
 	}
-	if r.round.size > 0 && (replaces || r.loop.Shows(known.subject)) {
+	known := &r.members[i]
+	if r.round.size > 0 && (replaces || known.condition.seen) {
 		r.endRound()
 	}
-	r.loop.see(known.subject, known.reason, m.text, m.line, m.part)
+	r.loop.Touch(m.line, m.part)
+	r.loop.see(known.condition, known.reason, text, m.line, m.part)
 	r.builder.FoldRange(m.firstSeq, m.lastSeq, r.loop)
 	known.occurs(m.time)
 	r.builder.countMember(known, m)
-	r.round.end = Round{Line: m.line, Time: m.time}
+	r.round.line, r.round.time = m.line, m.time
 	r.round.size++
 	r.round.recurring = r.round.recurring || m.next
 }
 
+func (r *repeats) openLoop(seq int) {
+	if r.loop, r.spare, r.firstSeq = r.spare, nil, seq; r.loop != nil {
+		r.loop.reset()
+	} else {
+		r.loop = r.builder.NewLoop("", Repeats)
+	}
+}
+
+func (r *repeats) addMember(template uint64, text []byte) (index int) {
+	subject, reason := r.name(text)
+	added := member{template: template, reason: reason, condition: r.loop.find([]byte(subject))}
+	if added.condition == nil {
+		added.condition = r.loop.add(subject)
+	}
+	if reason == Repeating {
+		added.worded = speaksOfWaiting(text)
+		added.erring = !added.worded && r.builder.wording(text).erring
+	}
+	r.members = append(r.members, added)
+	return len(r.members) - 1
+}
+
 func (r *repeats) endRound() {
-	r.loop.EndRound(r.round.end)
+	r.loop.EndRound(Round{Line: r.round.line, Time: r.round.time})
 	r.lastSize, r.round.size, r.round.recurring = r.round.size, 0, false
 }
 
 // closeLoop ends the loop without an outcome: text that stops repeating has merely stopped.
 func (r *repeats) closeLoop(withStep bool) {
 	r.endRound()
-	waiting, namesake := 0, r.order[0]
-	for _, known := range r.order {
-		if known.waits() {
+	waiting, namesake := 0, &r.members[0]
+	for i := range r.members {
+		if known := &r.members[i]; known.waits() {
 			if waiting == 0 {
 				namesake = known
 			}
 			waiting += known.count
 		}
 	}
-	if r.loop.Name = string(namesake.subject); string(namesake.reason) == Repeating {
+	if r.loop.Name = namesake.condition.Subject; namesake.reason == Repeating {
 		r.loop.Name = `lines like "` + r.loop.Name + `"`
 	}
 	r.loop.waits, r.loop.leftBehind = 2*waiting >= r.loop.Rounds, !withStep
-	for _, known := range r.order {
-		known.settleCount(r.loop.Worthwhile())
+	for i := range r.members {
+		r.members[i].settleCount(r.loop.Worthwhile())
 	}
 	r.builder.CloseLoop(r.loop, report.Undecided)
-	r.loop, r.lastSize, r.order = nil, 0, r.order[:0]
-	clear(r.members)
+	r.loop, r.lastSize, r.members = nil, 0, r.members[:0]
 }
 
 // flush settles every message, since no loop reaches past the end of a step or a test.

@@ -3,6 +3,7 @@ package fold
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/order"
@@ -83,7 +84,7 @@ func (l *Loop) merelyStopped(c *Condition) *Condition {
 
 func (c *Condition) report(role report.Role, room *int) report.Condition {
 	condition := report.Condition{
-		Subject: c.Subject, Reason: c.Reason, End: c.End, Role: role, Group: Group(c.Subject),
+		Subject: c.Subject, Reason: c.Reason, End: c.End, Role: role, Group: c.group(), Spans: make([]report.Span, 0, len(c.spans)),
 	}
 	for _, s := range c.spans {
 		message := redact.Text(s.message)
@@ -100,10 +101,17 @@ func (c *Condition) report(role report.Role, room *int) report.Condition {
 
 // Abridge cuts text, which must be redacted already, to at most limit characters.
 func Abridge(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
 	}
-	return text
+	return string([]rune(text)[:limit-1]) + "…"
+}
+
+func (c *Condition) group() string {
+	if c.knownGroup == "" {
+		c.knownGroup = Group(c.Subject)
+	}
+	return c.knownGroup
 }
 
 // Group names what a subject has in common with its like: a pod's workload, or another object's kind.

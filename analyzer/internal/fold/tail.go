@@ -14,7 +14,7 @@ type Said struct {
 // tail holds a step's last lines that had no header and that no reader knew, in buffers that are reused.
 type tail struct {
 	lines [tailLines]struct {
-		text              []byte
+		text              draft
 		number, part, seq int
 	}
 	count int
@@ -22,7 +22,8 @@ type tail struct {
 
 func (t *tail) add(rec *logline.Record) {
 	line := &t.lines[t.count%tailLines]
-	line.text, line.number, line.part, line.seq = append(line.text[:0], logline.Clip(rec.Msg, maxMessage)...), rec.Line, rec.Part, rec.Seq
+	line.text.set(rec.Msg)
+	line.number, line.part, line.seq = rec.Line, rec.Part, rec.Seq
 	t.count++
 }
 
@@ -30,7 +31,7 @@ func (t *tail) add(rec *logline.Record) {
 func (t *tail) last(artifact string, n int) (said []Said) {
 	for i := max(t.count-n, 0); i < t.count; i++ {
 		line := &t.lines[i%tailLines]
-		said = append(said, Said{logline.Line{Artifact: artifact, Number: line.number, Part: line.part, Text: string(line.text)}, line.seq})
+		said = append(said, Said{logline.Line{Artifact: artifact, Number: line.number, Part: line.part, Text: string(line.text.clipped())}, line.seq})
 	}
 	return said
 }

@@ -11,7 +11,9 @@ const steadyRounds = 5
 
 // member is one template of a loop that no reader knows.
 type member struct {
-	subject, reason []byte
+	template  uint64
+	condition *Condition
+	reason    string
 	// worded means that it speaks of waiting or of trying, and erring that it looks like an error.
 	worded, erring bool
 	count          int
@@ -41,7 +43,7 @@ func (m *member) waits() bool {
 	switch {
 	case m.count < MinRounds:
 		return false
-	case string(m.reason) != Repeating:
+	case m.reason != Repeating:
 		return true // it gives the state of something
 	case m.worded:
 		return !m.timed || m.longestGap > 0

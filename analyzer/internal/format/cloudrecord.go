@@ -2,10 +2,10 @@ package format
 
 import (
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // CloudCall is a call that a cloud's own record shows being refused or, with no Refusal, going through.
@@ -19,9 +19,9 @@ type CloudCall struct {
 }
 
 var (
-	callName = regexp.MustCompile(`"eventName": ?"(\w+)"|"operationName": \{[^}]*?"value": "([^"]+)"`)
-	callTime = regexp.MustCompile(`"event(?:Time|Timestamp)": ?"([^"]+)"`)
-	refusal  = regexp.MustCompile(`"errorCode": ?"[^"]+"(?:, ?"errorMessage": ?".*?"[,}])?|"statusMessage": "\{.*?"error".*?\}"`)
+	callName = pattern.New(`"eventName": ?"(\w+)"|"operationName": \{[^}]*?"value": "([^"]+)"`)
+	callTime = pattern.New(`"event(?:Time|Timestamp)": ?"([^"]+)"`)
+	refusal  = pattern.New(`"errorCode": ?"[^"]+"(?:, ?"errorMessage": ?".*?"[,}])?|"statusMessage": "\{.*?"error".*?\}"`)
 )
 
 // ReadCloudRecord reads the calls that name any of names: from CloudTrail's events, which the AWS

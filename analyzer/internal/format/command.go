@@ -3,23 +3,23 @@ package format
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 var (
 	// kubectl logs -f -n shop deploy/web
-	logsCommand = regexp.MustCompile(` logs (?:(?:-[nc]|--namespace) +\S+ +|--?\S+ +)*(?:\w+/)?([a-z0-9][a-z0-9.-]*)`)
+	logsCommand = pattern.New(` logs (?:(?:-[nc]|--namespace) +\S+ +|--?\S+ +)*(?:\w+/)?([a-z0-9][a-z0-9.-]*)`)
 	// journalctl -xeu kubelet, systemctl status kubelet, tail /var/log/etcd.log
-	serviceCommand = regexp.MustCompile(`(?:-\w*u +|status +|/var/log/)([a-z-]+)`)
-	deletes        = regexp.MustCompile(`(?:^| )(?:delete clusters?|destroy|--for=delete)\b|^reset\b`)
-	bareCommand    = regexp.MustCompile(`^(?:kubectl|kops|kubeadm|clusterctl|clusterawsadm|terraform) [a-z-]+(?: [^:]*)?$`)
+	serviceCommand = pattern.New(`(?:-\w*u +|status +|/var/log/)([a-z-]+)`)
+	deletes        = pattern.New(`(?:^| )(?:delete clusters?|destroy|--for=delete)\b|^reset\b`)
+	bareCommand    = pattern.New(`^(?:kubectl|kops|kubeadm|clusterctl|clusterawsadm|terraform) [a-z-]+(?: [^:]*)?$`)
 	// [root@node-1 ~]# kubeadm init
-	prompt = regexp.MustCompile(`^(?:[^$#%>❯]{0,80}[$#%>❯]|➜ +\S+(?: git:\S+)?(?: ✗)?) *((?:sudo |\S*/)?(?:k|oc|kubectl|kops|kubeadm|kind|clusterctl|clusterawsadm|helm|terraform|make|journalctl|systemctl|docker|cat|tail) .*)`)
+	prompt = pattern.New(`^(?:[^$#%>❯]{0,80}[$#%>❯]|➜ +\S+(?: git:\S+)?(?: ✗)?) *((?:sudo |\S*/)?(?:k|oc|kubectl|kops|kubeadm|kind|clusterctl|clusterawsadm|helm|terraform|make|journalctl|systemctl|docker|cat|tail) .*)`)
 )
 
 // speakerOf returns the program whose words follow a command line.
@@ -53,9 +53,9 @@ func speakerOf(command []byte) candidate.Speaker {
 }
 
 var (
-	buildTarget = regexp.MustCompile(`verify|lint|build|generate|vet|compile`)
+	buildTarget = pattern.New(`verify|lint|build|generate|vet|compile`)
 	// Any other target builds too, unless it runs tests or makes a cluster.
-	runTarget = regexp.MustCompile(`test|e2e|conformance|kind|cluster|deploy|run|\bci\b|\bup\b|install|tilt`)
+	runTarget = pattern.New(`test|e2e|conformance|kind|cluster|deploy|run|\bci\b|\bup\b|install|tilt`)
 )
 
 func makeSpeaker(target []byte) candidate.Speaker {
@@ -67,6 +67,8 @@ func makeSpeaker(target []byte) candidate.Speaker {
 
 // prompts reads the commands in text that a person copied from a terminal.
 type prompts struct{ job *Job }
+
+func (p *prompts) following() bool { return p.job.Records < logline.ShortText }
 
 func (p *prompts) read(rec *logline.Record) fold.Use {
 	if string(rec.Msg) == "^C" {

@@ -3,9 +3,6 @@
 package format
 
 import (
-	"math/bits"
-	"strings"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -14,18 +11,10 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-// reader reads one format. It sees each record that has words in it and that
-// the readers before it left unread, so it must turn most away on their first bytes.
-type reader interface {
-	read(rec *logline.Record) fold.Use
-}
-
 // Job reads the records of one log.
 type Job struct {
 	*fold.Builder
-	readers []reader
-	// wanted has, for each byte, a bit for each reader that wants the records which start with it.
-	wanted [256]uint32
+	readers
 	ginkgo *ginkgo
 	goTest *goTest
 	events *kubectlEvents
@@ -41,19 +30,6 @@ type Job struct {
 	trimmers []trimmer
 }
 
-// anything stands for the first bytes of a reader that may want any record.
-const anything = ""
-
-// use adds a reader for the records that start with one of the given bytes.
-func (j *Job) use(r reader, firstBytes string) {
-	for first := range j.wanted {
-		if firstBytes == anything || strings.IndexByte(firstBytes, byte(first)) >= 0 {
-			j.wanted[first] |= 1 << len(j.readers)
-		}
-	}
-	j.readers = append(j.readers, r)
-}
-
 func newJob(artifact string) *Job {
 	j := &Job{Builder: fold.NewBuilder(artifact, nameRepeat)}
 	j.ginkgo, j.goTest, j.events = &ginkgo{job: j}, &goTest{job: j}, &kubectlEvents{job: j}
@@ -66,36 +42,45 @@ func NewJob(artifact string) *Job {
 	j := newJob(artifact)
 	j.use(&entrypoint{job: j}, anything)
 	j.use(j.ginkgo, anything)
-	j.use(j.goTest, anything)
-	j.use(&kopsValidate{job: j}, anything)
-	j.use(&kopsRollingUpdate{job: j}, "CEIRSWcdefm")
-	j.use(&kopsTasks{job: j}, "CENTe")
+	j.use(j.goTest, "== -- ok FA PA pa fa WA")
+	j.use(&kopsValidate{job: j}, "(w Co Er IN In KI Ma NO No Po Th VA Va Yo")
+	j.use(&kopsRollingUpdate{job: j}, "Cl Co Er Ig Ro St Wa co de er ev fa ma")
+	j.use(&kopsTasks{job: j}, kopsTaskOpenings)
 	j.use(&kopsDelete{job: j}, anything)
-	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
-	j.use(&kind{job: j}, "CDES✓")
-	j.use(&kubeadm{job: j}, "[-AIOTUYep")
-	j.use(&python{job: j}, anything)
-	j.use(&ansible{job: j}, ".PTco")
-	j.use(&describeTree{job: j}, anything)
-	j.use(j.status, anything)
-	j.use(j.events, anything)
-	j.use(&kubectlTable{job: j}, anything)
-	j.use(&verifyScripts{job: j}, "FSV")
-	j.use(&kubetest{job: j}, "/.$+⚙CERckmp")
+	j.use(&clusterctl{job: j}, "Cr De Er Fe In Op Pa Pe Re Wa Yo")
+	j.use(&kind{job: j}, "Cr De ER Se ✓")
+	j.use(&kubeadm{job: j}, kubeadmOpenings)
+	j.use(&python{job: j}, pythonOpenings)
+	j.use(&ansible{job: j}, ".. PL TA ch ok")
+	j.use(&describeTree{job: j}, "Cl ├")
+	j.use(j.status, `- " Co Er Fa Ki La Na co er fa ki la na`)
+	j.use(j.events, eventOpenings)
+	j.use(&kubectlTable{job: j}, "NA "+names)
+	j.use(&verifyScripts{job: j}, "FA SU Ve")
+	j.use(&kubetest{job: j}, "/ . $ + ⚙ Cl Er Ru cl k m p")
 	j.use(&shell{job: j}, anything)
-	j.use(&prompts{job: j}, anything)
+	j.use(&prompts{job: j}, "^C")
 	return j
 }
+
+const (
+	// names is how the names of objects start.
+	names            = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9"
+	kopsTaskOpenings = "Co Er No Ta er"
+	kubeadmOpenings  = "[ - Ad If On Th To Un Yo e p"
+	pythonOpenings   = "Du Fi Th Tr"
+	eventOpenings    = "$ + <u <i Na No Re Wa " + names
+)
 
 // NewComponent starts reading the log of one program on a cluster. It has no
 // steps, and the commands and tests that it mentions are not the job's.
 func NewComponent(artifact string) *Job {
 	j := newJob(artifact)
-	j.use(&kopsTasks{job: j}, "CENTe")
-	j.use(&boot{job: j}, "=TYs")
-	j.use(&python{job: j}, anything)
-	j.use(&kubeadm{job: j}, "[-AIOTUYep")
-	j.use(j.events, anything)
+	j.use(&kopsTasks{job: j}, kopsTaskOpenings)
+	j.use(&boot{job: j}, "= T Y s")
+	j.use(&python{job: j}, pythonOpenings)
+	j.use(&kubeadm{job: j}, kubeadmOpenings)
+	j.use(j.events, eventOpenings)
 	return j
 }
 
@@ -116,16 +101,17 @@ func NewFold(artifact string) *Job {
 // Read takes the next record.
 func (j *Job) Read(rec *logline.Record) {
 	// A secret that stands below its key is masked now, since a reader may keep the record without that key.
-	if masked, holds := j.secrets.Shield(rec.Text, rec.Msg); holds {
-		rec = rec.With(masked)
+	if j.secrets.Watches(rec.Msg) {
+		j.Watch(rec.Seq)
+		if masked, holds := j.secrets.Shield(rec.Text); holds {
+			rec = rec.With(masked)
+		}
 	}
 	use := fold.Unread
 	if len(rec.Msg) == 0 {
 		j.ginkgo.blank(rec)
 	} else {
-		for wanted := j.wanted[rec.Msg[0]]; wanted != 0 && use == fold.Unread; wanted &= wanted - 1 {
-			use = j.readers[bits.TrailingZeros32(wanted)].read(rec)
-		}
+		use = j.offer(rec)
 	}
 	j.Observe(rec, use)
 	for _, t := range j.trimmers {

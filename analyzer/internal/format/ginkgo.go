@@ -2,19 +2,18 @@ package format
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 const (
 	testStep    = "tests"
 	ginkgoRule  = "------------------------------"
-	maxStreams  = 100
 	deepestNest = 4
 )
 
@@ -43,10 +42,10 @@ type suite struct {
 func (g *ginkgo) inSuite() bool { return len(g.suites) > 0 }
 
 func (g *ginkgo) spec(rec *logline.Record) *spec {
-	for len(g.specs) <= rec.Stream%maxStreams {
+	for len(g.specs) <= rec.Stream {
 		g.specs = append(g.specs, &spec{job: g.job})
 	}
-	return g.specs[rec.Stream%maxStreams]
+	return g.specs[rec.Stream]
 }
 
 func (g *ginkgo) blank(rec *logline.Record) { g.spec(rec).blank() }
@@ -59,12 +58,12 @@ func (g *ginkgo) read(rec *logline.Record) fold.Use {
 			g.rule(rec, s)
 			return fold.Spent
 		}
-	case 'R', 'S', 'F', 'G', 'T':
-		if g.readSuite(rec, s) {
+	case 'R', 'S', 'F', 'T':
+		if !rec.Starts("STEP") && g.readSuite(rec, s) {
 			return fold.Spent
 		}
 	}
-	if s.part == inProgressReport || rec.Msg[0] != 'S' && startsProgressReport(rec) {
+	if s.part == inProgressReport || (rec.Msg[0] == 'A' || rec.Msg[0] == 'P' || rec.Msg[0] == 'T') && startsProgressReport(rec) {
 		if g.readProgress(rec, s) {
 			return fold.Spent
 		}
@@ -135,11 +134,11 @@ func (g *ginkgo) beginSuite(rec *logline.Record, s *spec) {
 		g.job.begin(testStep, fold.Suite)
 	}
 	g.suites = append(g.suites, suite{name: string(name), outer: s, firstFailure: len(g.job.Failed)})
-	g.specs[rec.Stream%maxStreams] = &spec{job: g.job, started: rec.Seq}
+	g.specs[rec.Stream] = &spec{job: g.job, started: rec.Seq}
 	g.job.Verdict, g.summarised = fold.Verdict{}, false
 }
 
-var specCount = regexp.MustCompile(`(\d+) (Passed|Failed|Flaked|Pending|Skipped)`)
+var specCount = pattern.New(`(\d+) (Passed|Failed|Flaked|Pending|Skipped)`)
 
 // endSuite reads: FAIL! -- 29 Passed | 2 Failed | 1 Flaked | 0 Pending | 9 Skipped
 func (g *ginkgo) endSuite(rec *logline.Record) {
@@ -151,7 +150,7 @@ func (g *ginkgo) endSuite(rec *logline.Record) {
 	j.Counts.Flaky += counts.Flaky
 	passed, firstFailure := rec.Starts("SUCCESS"), 0
 	if n := len(g.suites); n > 0 {
-		firstFailure, g.specs[rec.Stream%maxStreams], g.suites = g.suites[n-1].firstFailure, g.suites[n-1].outer, g.suites[:n-1]
+		firstFailure, g.specs[rec.Stream], g.suites = g.suites[n-1].firstFailure, g.suites[n-1].outer, g.suites[:n-1]
 	}
 	if counts.Flaky > 0 && rec.Stream == 0 {
 		j.Failed = append(j.Failed[:firstFailure], withoutFlakes(j.Failed[firstFailure:], counts.Failed)...)

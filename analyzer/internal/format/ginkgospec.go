@@ -2,12 +2,12 @@ package format
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // specPart is a part of a spec's block. A serial run prints the timeline before the header, a parallel run after the title.
@@ -46,7 +46,7 @@ type spec struct {
 }
 
 // nodeName finds where a spec failed, in its title or in "In [It] at:".
-var nodeName = regexp.MustCompile(`\[(It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]*)\]`)
+var nodeName = pattern.New(`\[(It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]*)\]`)
 
 var endings = []struct {
 	v2, v1 string
@@ -61,8 +61,8 @@ var endings = []struct {
 
 // cutState reads the "[FAILED] " that starts a failure's message.
 func cutState(msg []byte) (ending fold.Ending, rest []byte, found bool) {
-	for i := range endings {
-		if e := &endings[i]; len(msg) > 1 && msg[1] == e.v2[1] && starts(msg, e.v2) {
+	for i := 0; i < len(endings) && len(msg) > 1 && msg[0] == '['; i++ {
+		if e := &endings[i]; msg[1] == e.v2[1] && starts(msg, e.v2) {
 			return e.ending, bytes.TrimSpace(msg[len(e.v2):]), true
 		}
 	}
@@ -85,7 +85,7 @@ func (s *spec) read(rec *logline.Record, inSuite bool) fold.Use {
 			s.part, s.message = inTimeline, message{}
 		}
 	}
-	if s.part != inSection && s.part != inMessage && isSpecHeader(rec) {
+	if s.part != inSection && s.part != inMessage && ends(rec.Msg, "]") && isSpecHeader(rec) {
 		s.readHeader(rec)
 		return fold.Spent
 	}
@@ -276,8 +276,11 @@ func (s *spec) endBlock(seq int) {
 
 // SpecName is a spec's name without the node that failed, which Ginkgo's log and its JUnit put in different places.
 func SpecName(title string) string {
-	name, node := logline.Squeeze(nodeName.ReplaceAllString(title, " ")), nodeName.FindString(title)
-	if name == "" || strings.HasSuffix(node, "Suite]") && strings.HasSuffix(name, "Suite") {
+	name := logline.Squeeze(nodeName.ReplaceAllString(title, " "))
+	if name != "" && !strings.HasSuffix(name, "Suite") {
+		return name
+	}
+	if node := nodeName.FindString(title); name == "" || strings.HasSuffix(node, "Suite]") {
 		return node
 	}
 	return name

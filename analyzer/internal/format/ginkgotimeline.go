@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
@@ -15,8 +16,9 @@ import (
 //	[FAILED] in [It] - helpers.go:146 @ 02/04/26 10:20:02.481
 type timeline struct {
 	namespace, cluster, controlPlane string
-	// latest is the last step before the failure, and working the last before the clean-up.
+	// latest is the last step before the failure. If parted, that is of the clean-up, and working is the last before it.
 	latest, working announcement
+	parted          bool
 	cleaningUp      bool
 	hasFailed       bool
 	// marked is the line that marks the failure, and place is where that says it happened.
@@ -108,7 +110,7 @@ func (t *timeline) inform(rec *logline.Record, said []byte) {
 
 // awaited takes names from "Waiting for the first control plane machine managed by ns/name to be provisioned" and its like.
 func (t *timeline) awaited(said []byte) {
-	if t.hasFailed || t.cleaningUp {
+	if t.hasFailed || t.cleaningUp || bytes.IndexByte(said, '/') < 0 {
 		return
 	}
 	if namespace, name, found := cut(between(said, " managed by ", " "), "/"); found {
@@ -146,13 +148,13 @@ func (t *timeline) announce(rec *logline.Record, step []byte) {
 	if t.hasFailed {
 		return
 	}
-	t.cleaningUp = t.cleaningUp || startsCleanUp(step)
-	t.latest.set(rec.Msg, rec)
-	if !t.cleaningUp {
-		t.working.set(rec.Msg, rec)
-	} else if t.ended == 0 {
-		t.ended = rec.Seq
+	if t.cleaningUp = t.cleaningUp || startsCleanUp(step); t.cleaningUp {
+		if t.ended = cmp.Or(t.ended, rec.Seq); !t.parted {
+			t.working, t.latest = t.latest, t.working
+		}
 	}
+	t.latest.set(rec.Msg, rec)
+	t.parted = t.cleaningUp
 }
 
 // startsCleanUp matters for Ginkgo v1, which does not say when in its timeline a spec failed.
@@ -167,8 +169,7 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 	}
 	t.hasFailed = true
 	if _, _, inTimeline := cutState(rec.Msg); inTimeline {
-		t.working.set(t.latest.text, &logline.Record{Line: t.latest.number, Part: t.latest.part})
-		t.ended = rec.Seq
+		t.parted, t.ended = false, rec.Seq
 	}
 	if _, place, found := cut(rec.Msg, "] - "); found {
 		t.marked, t.place = rec.Keep(""), string(firstField(place))
@@ -182,13 +183,13 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 func (t *timeline) noteRunning(rec *logline.Record, step []byte) {
 	if t.latest.number == 0 || !bytes.Contains(t.latest.text, step) {
 		t.latest.set(rec.Msg, rec)
-		t.working.set(rec.Msg, rec)
+		t.parted = false
 	}
 }
 
 // doing returns the step in which a spec failed, given the node that failed.
 func (t *timeline) doing(node string) *announcement {
-	if strings.Contains(node, "After") || strings.Contains(node, "Cleanup") {
+	if !t.parted || strings.Contains(node, "After") || strings.Contains(node, "Cleanup") {
 		return &t.latest
 	}
 	return &t.working

@@ -2,13 +2,13 @@ package format
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 const (
@@ -107,18 +107,18 @@ func (m *message) add(rec *logline.Record, artifact string) {
 }
 
 var (
-	waitOpening = regexp.MustCompile(`(?:Timed out|Failed) after (\d+)\.\d+s\.`)
+	waitOpening = pattern.New(`(?:Timed out|Failed) after (\d+)\.\d+s\.`)
 	// <*errors.withStack | 0xc000a41b30>: and <errors.aggregate | len:2, cap:2>: and <context.deadlineExceededError>:
-	errorTag = regexp.MustCompile(`<\*?[\w.]+(?: \\?\| [^<>]{1,40})>: ?|<\*?[\w.]*[eE]rr\w*(?:\.\w+)?>: ?`)
+	errorTag = pattern.New(`<\*?[\w.]+(?: \\?\| [^<>]{1,40})>: ?|<\*?[\w.]*[eE]rr\w*(?:\.\w+)?>: ?`)
 	// The struct that repeats an error's text opens with a field or another tag.
-	errorStruct = regexp.MustCompile(`(?:^| )(\{ ?(?:\w+: |\})|\[ ?[<{])`)
-	comparison  = regexp.MustCompile(`Expected <[^<>]*>:`)
-	preamble    = regexp.MustCompile(`^(?:\{ ?)?(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
+	errorStruct = pattern.New(`(?:^| )(\{ ?(?:\w+: |\})|\[ ?[<{])`)
+	comparison  = pattern.New(`Expected <[^<>]*>:`)
+	preamble    = pattern.New(`^(?:\{ ?)?(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
 	// What Gomega and Ginkgo put round every error, and Prow's page round every message.
-	framing = regexp.MustCompile(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred(?: \S+\.go:\d+)?$|` +
+	framing = pattern.New(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred(?: \S+\.go:\d+)?$|` +
 		`The function passed to \w+ (?:failed at \S+ with|returned the following error): |Error: Unexpected non-nil/non-zero argument at index \d+: `)
-	errorFrame = regexp.MustCompile(`(?:[uU]nexpected|Expected|got an|the following) error:`)
-	truncation = regexp.MustCompile(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
+	errorFrame = pattern.New(`(?:[uU]nexpected|Expected|got an|the following) error:`)
+	truncation = pattern.New(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
 )
 
 // explain fills in what the message says. It works on the joined text, so it does not matter where the lines broke.
@@ -196,7 +196,7 @@ func withoutErrorStructs(text logline.Passage) logline.Passage {
 	return text
 }
 
-var errorString = regexp.MustCompile(`\b(?:msg|s|[mM]essage): "(.*?)(?:",(?: \w+:| ?\})|"\}|$)`)
+var errorString = pattern.New(`\b(?:msg|s|[mM]essage): "(.*?)(?:",(?: \w+:| ?\})|"\}|$)`)
 
 // longestString returns the place of the longest message among an error's fields, or nil.
 func longestString(fields string) (longest []int) {

@@ -3,13 +3,13 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/order"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -49,6 +49,8 @@ type goTestRun struct {
 }
 
 func (g *goTest) active() bool { return g.current != nil || len(g.running) > 0 }
+
+func (g *goTest) following() bool { return g.current != nil || g.crash != nil }
 
 func (g *goTest) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
@@ -222,7 +224,7 @@ func (g *goTest) crashed() *goTestRun {
 	return g.current
 }
 
-var assertionWords = regexp.MustCompile(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal|failed|error)\b`)
+var assertionWords = pattern.New(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal|failed|error)\b`)
 
 // explainGoTest finds the failure in a test's output, where t.Log and t.Error look alike.
 func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.Test {
@@ -259,7 +261,6 @@ func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.
 // failingEntry returns the entry that reads most like a failure. An entry starts with "file_test.go:12:".
 // Of testify's, which are all failures, that is the first; of others, the last.
 func failingEntry(lines []logline.Line) (best []logline.Line) {
-	var spotter logline.Spotter
 	bestRank, end := 0, len(lines)
 	for i, line := range slices.Backward(lines) {
 		place, _ := logline.Field([]byte(line.Text))
@@ -272,7 +273,7 @@ func failingEntry(lines []logline.Line) (best []logline.Line) {
 			return slices.ContainsFunc(entry, func(l logline.Line) bool { return !strings.Contains(l.Text, "SUCCESS") && test(l.Text) })
 		}
 		rank := order.Rank(holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") }), holds(assertionWords.MatchString),
-			holds(func(text string) bool { return spotter.LooksLikeError([]byte(text)) }))
+			holds(func(text string) bool { return logline.LooksLikeError([]byte(text)) }))
 		if best == nil || rank < bestRank || rank == 0 {
 			best, bestRank = entry, rank
 		}

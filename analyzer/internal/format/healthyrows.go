@@ -2,14 +2,14 @@ package format
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // conditionRow is a condition in the tree of "clusterctl describe cluster": ├─Paused  False  NotPaused  64s
-var conditionRow = regexp.MustCompile(`^[├└]─(\w+) +(True|False|Unknown) +(?:(Info|Warning|Error) +)?(\S*)`)
+var conditionRow = pattern.New(`^[├└]─(\w+) +(True|False|Unknown) +(?:(Info|Warning|Error) +)?(\S*)`)
 
 // healthyRows shrinks that tree to its objects and their failing conditions.
 type healthyRows struct {

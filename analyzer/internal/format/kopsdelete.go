@@ -39,8 +39,10 @@ func (d *kopsDelete) read(rec *logline.Record) fold.Use {
 		return fold.Erred
 	case rec.Starts("... skipping ") && j.polls(deleteLoop):
 		j.round = fold.Round{Hides: func(string) bool { return true }}
-	default:
+	case d.listing, string(rec.Rest) == "ok", starts(rec.Rest, "still has"), starts(rec.Rest, "error deleting"):
 		return d.resource(rec)
+	default:
+		return fold.Unread
 	}
 	return fold.Spent
 }
@@ -83,9 +85,6 @@ func (d *kopsDelete) succeed(rec *logline.Record) {
 
 func (d *kopsDelete) resource(rec *logline.Record) fold.Use {
 	id, said := rec.Word, rec.Rest
-	if !d.listing && string(said) != "ok" && !starts(said, "still has") && !starts(said, "error deleting") {
-		return fold.Unread
-	}
 	if !d.identify(id) {
 		return fold.Unread
 	}

@@ -1,10 +1,9 @@
 package format
 
 import (
-	"regexp"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -14,7 +13,7 @@ const (
 )
 
 // validationMessage finds each failure in a sentence that lists them. Their quotes are escaped in kops's last error.
-var validationMessage = regexp.MustCompile(`(?:[\w-]+ pod|control-plane node|machine|node|master|InstanceGroup|component) \\?"[^"]+" ` +
+var validationMessage = pattern.New(`(?:[\w-]+ pod|control-plane node|machine|node|master|InstanceGroup|component) \\?"[^"]+" ` +
 	`(?:of role \\?"[^"]+" )?(?:has not yet joined cluster|did not have enough nodes \d+ vs \d+|is missing [\w-]+ pod|` +
 	`is (?:not ready(?: \([^)]*\))?|pending|not healthy|unhealthy|unknown phase|missing from the cloud provider))`)
 

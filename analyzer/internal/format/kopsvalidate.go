@@ -24,11 +24,13 @@ type kopsValidate struct {
 	// readySeq is the record that last said that the cluster is ready.
 	readySeq int
 	// unready are the rows of NODE STATUS that say False, until a table of errors says more. Old releases have none.
-	unready []logline.Line
+	unready []announcement
 }
 
 // gap lies between two subjects. An empty end is open.
 type gap struct{ after, before string }
+
+func (v *kopsValidate) following() bool { return v.job.polls(validateLoop) }
 
 func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
@@ -113,8 +115,8 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 
 func (v *kopsValidate) seeUnlisted(loop *fold.Loop) {
 	for _, row := range v.unready {
-		if text := []byte(row.Text); len(v.gaps) == 0 {
-			loop.See(append([]byte("Node/"), firstField(text)...), notReady, &logline.Record{Line: row.Number, Part: row.Part, Msg: text})
+		if len(v.gaps) == 0 {
+			loop.See(append([]byte("Node/"), firstField(row.text)...), notReady, &logline.Record{Line: row.number, Part: row.part, Msg: row.text})
 		}
 	}
 	v.unready = v.unready[:0]
@@ -139,7 +141,8 @@ func (v *kopsValidate) filler(rec *logline.Record) bool {
 func (v *kopsValidate) noteRow(rec *logline.Record) bool {
 	const mostUnready = 8
 	if ends(rec.Msg, "False") && len(v.unready) < mostUnready && !rec.Pasted {
-		v.unready = append(v.unready, rec.Keep(v.job.Artifact))
+		v.unready = slices.Grow(v.unready, 1)[:len(v.unready)+1]
+		v.unready[len(v.unready)-1].set(rec.Msg, rec)
 	}
 	if role := firstField(rec.Rest); string(role) == "node" || string(role) == "Node" || string(role) == "ROLE" {
 		return true // most are, and have nothing to note
@@ -185,6 +188,14 @@ func (v *kopsValidate) readRow(rec *logline.Record) bool {
 	case "Pod", "Node", "Machine", "InstanceGroup", "ComponentStatus":
 	default:
 		return false
+	}
+	if j := v.job; j.polls(validateLoop) && len(v.gaps) == 0 {
+		if c := j.loop.Expected(rec); c != nil {
+			v.lastRow = append(v.lastRow[:0], c.Subject...)
+			j.Fold(rec, j.loop)
+			j.loop.SeeAgain(c, rec)
+			return true
+		}
 	}
 	name, message := logline.Field(rec.Rest)
 	namespace := name[:max(bytes.IndexByte(name, '/'), 0)]

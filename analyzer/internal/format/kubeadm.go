@@ -1,8 +1,6 @@
 package format
 
 import (
-	"slices"
-
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -33,7 +31,7 @@ func (k *kubeadm) read(rec *logline.Record) fold.Use {
 		k.job.Hear(candidate.Speaker{Name: "kubeadm", Role: candidate.Tool})
 		return fold.Spent // the checks that failed follow
 	}
-	if slices.ContainsFunc(kubeadmAdvice, rec.Starts) && (!rec.Pasted || !has(rec.Msg, "error execution")) {
+	if startsAny(rec.Msg, kubeadmAdvice) && (!rec.Pasted || !has(rec.Msg, "error execution")) {
 		return fold.Spent
 	}
 	if rec.Starts("Your Kubernetes control-plane has initialized") || rec.Starts("This node has joined the cluster") {
@@ -49,8 +47,8 @@ func (k *kubeadm) read(rec *logline.Record) fold.Use {
 		k.job.Hear(speaker)
 		return fold.Unread
 	}
-	k.controlPlane = k.controlPlane && !rec.Starts("[join]") && !rec.Starts("[discovery]") || slices.ContainsFunc(controlPlanePhases, rec.Starts)
-	if slices.ContainsFunc(controlPlanePhases, rec.Starts) || slices.ContainsFunc(nodePhases, rec.Starts) || rec.Starts("error execution phase ") {
+	k.controlPlane = k.controlPlane && !rec.Starts("[join]") && !rec.Starts("[discovery]") || startsAny(rec.Msg, controlPlanePhases)
+	if startsAny(rec.Msg, controlPlanePhases) || startsAny(rec.Msg, nodePhases) || rec.Starts("error execution phase ") {
 		speaker := candidate.Program("kubeadm")
 		if k.controlPlane || rec.Msg[0] == 'e' && has(rec.Msg[:min(len(rec.Msg), 60)], "control-plane") {
 			speaker.Role = candidate.ControlPlane

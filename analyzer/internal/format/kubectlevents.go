@@ -3,11 +3,11 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -35,12 +35,14 @@ type warning struct {
 
 var (
 	// The kubelet names a pod as name_namespace(uid); the scheduler as namespace/name.
-	podInEvent = regexp.MustCompile(`in pod ([a-z0-9.-]+)_|Successfully assigned [a-z0-9-]+/([a-z0-9.-]+)`)
+	podInEvent = pattern.New(`in pod ([a-z0-9.-]+)_|Successfully assigned [a-z0-9-]+/([a-z0-9.-]+)`)
 	// An event's source tells the kind of its object.
-	eventController = regexp.MustCompile(` (\w*(?:machine|cluster|controlplane)\w*)-controller `)
+	eventController = pattern.New(` (\w*(?:machine|cluster|controlplane)\w*)-controller `)
 	// kubectl describe pod -n shop web-1
-	describeCommand = regexp.MustCompile(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
+	describeCommand = pattern.New(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
 )
+
+func (e *kubectlEvents) following() bool { return len(e.warnings) > 0 }
 
 func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 	if len(e.warnings) > 0 && (rec.Seq-e.warnings[len(e.warnings)-1].seq > tableGap || len(e.warnings) == maxEvents) {
@@ -191,7 +193,7 @@ func (e *kubectlEvents) finish() {
 }
 
 // unfitReason finds each of the scheduler's reasons in "0/3 nodes are available: 1 node(s) had …, 2 Insufficient cpu."
-var unfitReason = regexp.MustCompile(`taint|affinity|free ports|Insufficient \w+|unbound|topology spread|unschedulable|Too many pods`)
+var unfitReason = pattern.New(`taint|affinity|free ports|Insufficient \w+|unbound|topology spread|unschedulable|Too many pods`)
 
 func eventReason(state fold.State) string {
 	text, _, _ := cut([]byte(state.Lines[0].Text), "preemption:")

@@ -8,8 +8,10 @@ import (
 
 // A listing is a run of lines that a reader needs only the length of.
 type listing struct {
-	// opens says whether a line starts it, and takes what a line, that one included, is to it.
-	opens func(rec *logline.Record) bool
+	// It starts at a line that has the opening, and that is the heading too if there is one.
+	opening string
+	heading func(rec *logline.Record) bool
+	// takes says what a line, that one included, is to it.
 	takes func(rec *logline.Record) listed
 	// summary has one verb, for the number of items.
 	summary string
@@ -27,18 +29,21 @@ const (
 
 var knownListings = []listing{
 	// go: downloading k8s.io/api v0.34.1
-	{isDownload, func(rec *logline.Record) listed { return itemIf(isDownload(rec)) }, "go: downloading %d modules"},
+	{"go: downloading ", nil, func(rec *logline.Record) listed { return itemIf(isDownload(rec)) }, "go: downloading %d modules"},
 	// kops, in a dry run.
-	{startsWith("Will create resources:"), plannedResource, "kops lists %d resources that it will create"},
+	{"Will create resources:", nil, plannedResource, "kops lists %d resources that it will create"},
 	// kops, before it deletes a cluster: TYPE NAME ID
-	{isResourceHeading, foundResource, "kops lists %d cloud resources"},
+	{"TYPE", isResourceHeading, foundResource, "kops lists %d cloud resources"},
 	// go test -v
-	{startsWith("=== RUN "), passedGoTest, "%d Go tests and subtests passed"},
+	{"=== RUN ", nil, passedGoTest, "%d Go tests and subtests passed"},
 }
 
-func startsWith(prefix string) func(*logline.Record) bool {
-	return func(rec *logline.Record) bool { return rec.Starts(prefix) }
-}
+var opensListing = func() (firstBytes [256]bool) {
+	for _, known := range knownListings {
+		firstBytes[known.opening[0]] = true
+	}
+	return firstBytes
+}()
 
 func itemIf(is bool) listed {
 	if is {
@@ -95,14 +100,19 @@ func newListings(j *Job) *listings {
 }
 
 func (l *listings) read(rec *logline.Record) {
-	if l.current != nil && l.take(rec) {
+	if l.current != nil {
+		if l.take(rec) {
+			return
+		}
+		l.finish()
+	}
+	// One record of a paste may hold many items, and what follows them.
+	if len(rec.Msg) == 0 || !opensListing[rec.Msg[0]] || rec.Pasted {
 		return
 	}
-	l.finish()
 	for i := range knownListings {
-		// One record of a paste may hold many items, and what follows them.
-		if !rec.Pasted && knownListings[i].opens(rec) {
-			l.current, l.first = &knownListings[i], rec.Seq
+		if known := &knownListings[i]; rec.Starts(known.opening) && (known.heading == nil || known.heading(rec)) {
+			l.current, l.first = known, rec.Seq
 			l.take(rec)
 			return
 		}

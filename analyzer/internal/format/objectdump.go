@@ -3,25 +3,25 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // A wait's description may end in the JSON of the object that it waited for.
 // That is read by pattern, since a paste or a long dump is no longer valid JSON.
 var (
-	dumpOpening   = regexp.MustCompile(`(?:(\w+): )?(\{ "(?:metadata|kind|apiVersion)":)`)
-	dumpKind      = regexp.MustCompile(`^\{ "kind": "(\w+)"`)
-	dumpName      = regexp.MustCompile(`"metadata": \{ "name": "([^"]+)"(?:, "namespace": "([^"]+)")?`)
-	dumpStatus    = regexp.MustCompile(`[^:]"status": \{`)
-	dumpCondition = regexp.MustCompile(`\{ "type": "(\w+)", "status": "(\w+)"(.*?)" \}`)
-	dumpReason    = regexp.MustCompile(`"reason": "([^"]*)"`)
-	dumpCount     = regexp.MustCompile(`"(replicas|readyReplicas|availableReplicas)": (\d+)`)
+	dumpOpening   = pattern.New(`(?:(\w+): )?(\{ "(?:metadata|kind|apiVersion)":)`)
+	dumpKind      = pattern.New(`^\{ "kind": "(\w+)"`)
+	dumpName      = pattern.New(`"metadata": \{ "name": "([^"]+)"(?:, "namespace": "([^"]+)")?`)
+	dumpStatus    = pattern.New(`[^:]"status": \{`)
+	dumpCondition = pattern.New(`\{ "type": "(\w+)", "status": "(\w+)"(.*?)" \}`)
+	dumpReason    = pattern.New(`"reason": "([^"]*)"`)
+	dumpCount     = pattern.New(`"(replicas|readyReplicas|availableReplicas)": (\d+)`)
 )
 
 // takeObjectDump moves what a dump says into test.States, and returns the message without it.

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -17,9 +17,9 @@ const longestBlock = 200_000
 
 var (
 	// goodHeader is "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]" or "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
-	goodHeader = regexp.MustCompile(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
+	goodHeader = pattern.New(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
 	// passedCount is what Kubernetes' suite prints after a spec's dot.
-	passedCount = regexp.MustCompile(`^•?\{"msg":"PASSED (.*)","(?:total|completed)":`)
+	passedCount = pattern.New(`^•?\{"msg":"PASSED (.*)","(?:total|completed)":`)
 )
 
 // passedSpecs sums up each block of Ginkgo's that says its spec passed or was skipped.
@@ -100,7 +100,7 @@ func (p *passedSpecs) read(rec *logline.Record) {
 		p.first = -1
 	case rec.Starts("Running Suite: "):
 		p.first = -1
-	case len(rec.Msg) > 0 && len(bytes.Trim(rec.Msg, "•S")) == 0:
+	case (ends(rec.Msg, "•") || ends(rec.Msg, "S")) && len(bytes.Trim(rec.Msg, "•S")) == 0:
 		p.readMarks(rec)
 	default:
 		p.readLine(rec)
@@ -121,7 +121,7 @@ func (p *passedSpecs) readLine(rec *logline.Record) {
 		b.title.done = b.verdict != "" && len(b.title.words) > 0
 		return
 	}
-	if has(rec.Msg, `{"msg":"PASSED `) {
+	if starts(bytes.TrimPrefix(rec.Msg, []byte("•")), `{"msg":"PASSED `) {
 		if count := passedCount.FindSubmatch(rec.Msg); count != nil {
 			// Without a dot it follows the rule of a slow spec, which has been told.
 			if rec.Starts("•") {
@@ -162,8 +162,10 @@ func (b *specBlock) readHeader(rec *logline.Record) {
 // endBlock ends the block with record last. Marks of skipped specs alone are left to the next.
 func (p *passedSpecs) endBlock(last int, another bool) {
 	const longestName = 300
-	b := p.block
-	name := fold.Abridge(redact.Text(SpecName(cmp.Or(b.counted, b.title.String(), b.opening.String(), b.announced))), longestName)
+	b, name := &p.block, ""
+	if p.first >= 0 && !b.spoilt && (b.verdict != "" || b.dotted > 0) {
+		name = fold.Abridge(redact.Text(SpecName(cmp.Or(b.counted, b.title.String(), b.opening.String(), b.announced))), longestName)
+	}
 	switch {
 	case p.first < 0 || b.spoilt || b.unruled && b.lines > 0:
 	case b.lines == 0 && p.dots == 0 && another && p.skips > 0:

@@ -18,6 +18,8 @@ type python struct {
 	sourceSeq, indent int
 }
 
+func (p *python) following() bool { return p.sourceSeq > p.job.Records }
+
 func (p *python) read(rec *logline.Record) fold.Use {
 	switch {
 	case rec.Pasted:

@@ -2,13 +2,13 @@ package format
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/cmdline"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -125,7 +125,7 @@ var tools = []string{
 }
 
 // A script's other variables are its counters and results.
-var versionVariable = regexp.MustCompile(`^[A-Z0-9_]*(VERSION|IMAGE)[A-Z0-9_]*$`)
+var versionVariable = pattern.New(`^[A-Z0-9_]*(VERSION|IMAGE)[A-Z0-9_]*$`)
 
 func (s *settings) command(echoed []byte, quoted bool, number int) {
 	if s.seenBytes >= maxCommandBytes || s.seen[string(echoed)] {
@@ -154,29 +154,29 @@ func (s *settings) command(echoed []byte, quoted bool, number int) {
 // A versionLine starts with its clue, and its pattern has the version and perhaps what it is of.
 type versionLine struct {
 	clue, name string
-	pattern    *regexp.Regexp
+	pattern    *pattern.Pattern
 }
 
 var versionLines = []versionLine{
 	// kubetest2-kops: curl https://storage.googleapis.com/k8s-staging-kops/kops/releases/1.35.0-alpha.2+a1b2c3d/linux/amd64/kops
-	{"curl ", "kops", regexp.MustCompile(`^curl \S+/(?P<version>[^/\s]+)/[a-z]+/\w+/kops$`)},
+	{"curl ", "kops", pattern.New(`^curl \S+/(?P<version>[^/\s]+)/[a-z]+/\w+/kops$`)},
 	// kubetest2's tester: Test package version was not specified. Defaulting to version from stable-1.34.txt: v1.34.3
-	{"Test package version ", "e2e tests", regexp.MustCompile(`Defaulting to version from \S+: (?P<version>\S+)`)},
+	{"Test package version ", "e2e tests", pattern.New(`Defaulting to version from \S+: (?P<version>\S+)`)},
 	// Kubernetes' e2e suite: e2e test version: v1.34.3
-	{"e2e test version: ", "e2e tests", regexp.MustCompile(`^e2e test version: (?P<version>\S+)`)},
-	{"kube-apiserver version: ", "Kubernetes", regexp.MustCompile(`^kube-apiserver version: (?P<version>\S+)`)},
+	{"e2e test version: ", "e2e tests", pattern.New(`^e2e test version: (?P<version>\S+)`)},
+	{"kube-apiserver version: ", "Kubernetes", pattern.New(`^kube-apiserver version: (?P<version>\S+)`)},
 	// Cluster API's ci-e2e-lib.sh: + KUBERNETES_VERSION="stable-1.34" resolved to "v1.34.3"
-	{"+ KUBERNETES", "", regexp.MustCompile(`^\+ (?P<of>\w+)="[^"]*" resolved to "(?P<version>[^"]+)"`)},
+	{"+ KUBERNETES", "", pattern.New(`^\+ (?P<of>\w+)="[^"]*" resolved to "(?P<version>[^"]+)"`)},
 	// Its framework: Creating the workload cluster with name "a" using the "b" template (Kubernetes v1.34.3, 1 control-plane machines, …
-	{"Creating the workload cluster ", "Kubernetes", regexp.MustCompile(`\(Kubernetes (?P<version>[^\s,]+),`)},
+	{"Creating the workload cluster ", "Kubernetes", pattern.New(`\(Kubernetes (?P<version>[^\s,]+),`)},
 	// clusterctl: Installing provider="infrastructure-aws" version="v2.9.1" targetNamespace="capa-system"
-	{"Installing ", "provider", regexp.MustCompile(`^Installing [Pp]rovider="(?P<of>[^"]+)" [Vv]ersion="(?P<version>[^"]+)"`)},
-	{"Installing cert-manager ", "cert-manager", regexp.MustCompile(`[Vv]ersion="(?P<version>[^"]+)"`)},
+	{"Installing ", "provider", pattern.New(`^Installing [Pp]rovider="(?P<of>[^"]+)" [Vv]ersion="(?P<version>[^"]+)"`)},
+	{"Installing cert-manager ", "cert-manager", pattern.New(`[Vv]ersion="(?P<version>[^"]+)"`)},
 	// kind: • Ensuring node image (kindest/node:v1.34.0) 🖼
-	{"Ensuring node image ", "kind's node image", regexp.MustCompile(`\((?P<version>\S+)\)`)},
+	{"Ensuring node image ", "kind's node image", pattern.New(`\((?P<version>\S+)\)`)},
 }
 
-var kernelBanner = regexp.MustCompile(`^(?:kernel: )?(?:\[[ \d.]+\] )?Linux version (\d\S+)`)
+var kernelBanner = pattern.New(`^(?:kernel: )?(?:\[[ \d.]+\] )?Linux version (\d\S+)`)
 
 func (s *settings) version(rec *logline.Record) bool {
 	said := rec.Msg

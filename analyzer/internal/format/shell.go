@@ -2,11 +2,11 @@ package format
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -127,7 +127,7 @@ func (s *shell) exit(rec *logline.Record, code []byte) fold.Use {
 	return fold.Spent
 }
 
-var makeTarget = regexp.MustCompile(`\*\*\* \[(?:\S+:\d+: )?([\w./-]+)\]`)
+var makeTarget = pattern.New(`\*\*\* \[(?:\S+:\d+: )?([\w./-]+)\]`)
 
 // makeError reads "make: *** [Makefile:12: test] Error 1" and "make: *** No rule to make target 'x'.  Stop.".
 func (s *shell) makeError(rec *logline.Record) fold.Use {

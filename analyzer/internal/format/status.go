@@ -3,12 +3,12 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format/kube"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // status reads the conditions of an object that was printed as YAML or JSON, or by "kubectl describe".
@@ -23,6 +23,8 @@ type status struct {
 	message, reason []logline.Line
 	inMessage       bool
 }
+
+func (s *status) following() bool { return s.open || s.inMessage }
 
 func (s *status) read(rec *logline.Record) fold.Use {
 	const longestKey, longestMessage = 24, 20
@@ -130,10 +132,12 @@ type describeTree struct {
 }
 
 var (
-	treeObject = regexp.MustCompile(`^(?:[├└]─)?(?:\w+ - )?([A-Z]\w+)[/ ]((?:[a-z0-9-]+/)?[a-z0-9][a-z0-9.-]*)`)
-	treeSource = regexp.MustCompile(` @ (\w+/\S+)`)
-	treeStatus = regexp.MustCompile(`^(?:[├└]─(\w+) +)?.*?(?:(\w+): )?\b(True|False|Unknown) +(?:(Info|Warning|Error) +)?(\S+)?`)
+	treeObject = pattern.New(`^(?:[├└]─)?(?:\w+ - )?([A-Z]\w+)[/ ]((?:[a-z0-9-]+/)?[a-z0-9][a-z0-9.-]*)`)
+	treeSource = pattern.New(` @ (\w+/\S+)`)
+	treeStatus = pattern.New(`^(?:[├└]─(\w+) +)?.*?(?:(\w+): )?\b(True|False|Unknown) +(?:(Info|Warning|Error) +)?(\S+)?`)
 )
+
+func (t *describeTree) following() bool { return t.lastSeq >= t.job.Records }
 
 func (t *describeTree) read(rec *logline.Record) fold.Use {
 	const messageColumn, longestMessage = 40, 12

@@ -14,6 +14,15 @@ func starts(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
+func startsAny(text []byte, prefixes []string) bool {
+	for _, prefix := range prefixes {
+		if len(text) > 1 && text[1] == prefix[1] && starts(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
 func ends(text []byte, suffix string) bool {
 	return len(text) >= len(suffix) && text[len(text)-1] == suffix[len(suffix)-1] && string(text[len(text)-len(suffix):]) == suffix
 }

@@ -2,7 +2,6 @@ package gather
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +9,12 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // shellError is the shell's own, which ends any script that does not mean to go on.
-var shellError = regexp.MustCompile(`^\S+: line \d+: `)
+var shellError = pattern.New(`^\S+: line \d+: `)
 
 // noteFates notes what the job did after each of a step's errors. found holds a candidate for each.
 func (s *search) noteFates(step *fold.Step, found []candidate.Candidate) {

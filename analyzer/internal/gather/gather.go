@@ -65,6 +65,26 @@ type Input struct {
 	Listed     []string
 	Vocabulary *classify.Vocabulary
 	Rules      *rules.Catalogue
+
+	// readings spares a second reading of the same words: in a broken cluster hundreds of tests fail alike.
+	readings map[statement]candidate.Reading
+}
+
+type statement struct {
+	text    string
+	speaker candidate.Speaker
+}
+
+func (in *Input) read(text string, speaker candidate.Speaker) candidate.Reading {
+	reading, known := in.readings[statement{text, speaker}]
+	if !known {
+		if in.readings == nil {
+			in.readings = map[statement]candidate.Reading{}
+		}
+		reading = in.Vocabulary.Read(text, speaker)
+		in.readings[statement{text, speaker}] = reading
+	}
+	return reading
 }
 
 // JUnit is what all of a run's JUnit files say.
@@ -178,7 +198,7 @@ func (s *search) hear(text logline.Passage, subject candidate.Subject, speaker c
 		speaker.Name, speaker.Role = cmp.Or(speaker.Name, voice.Name), voice.Role
 	}
 	speaker.Name, speaker.Role = cmp.Or(speaker.Name, s.log.Speaker.Name), cmp.Or(speaker.Role, s.log.Speaker.Role)
-	reading := s.in.Vocabulary.Read(text.Text, speaker)
+	reading := s.in.read(text.Text, speaker)
 	if awaited := classify.Awaited(text.Text); subject.Name == "" && reading.Category == report.Workload && awaited.IsWorkload() {
 		subject = awaited
 	}

@@ -2,16 +2,16 @@ package gather
 
 import (
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/order"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
 // killed matches "Out of memory: Killed process 4211 (kube-apiserver) total-vm:…".
-var killed = regexp.MustCompile(`[Oo]ut of memory: Killed process \d+ \(([^)]+)\)`)
+var killed = pattern.New(`[Oo]ut of memory: Killed process \d+ \(([^)]+)\)`)
 
 // kernelLogs takes the servers that the kernel kept killing for want of memory, which their own logs cannot say.
 func kernelLogs(s *search) (found []candidate.Candidate) {

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"regexp"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/format"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -116,7 +116,7 @@ func errorsOf(log *fold.Log) (errors []*fold.Error) {
 }
 
 // echo matches what any program says while its cluster is not up: the kubelet before it is configured or known, and controllers that wait.
-var echo = regexp.MustCompile(`system:anonymous|config\.yaml: no such file|the object has been modified|Connect failed|dataSecretName is nil|` +
+var echo = pattern.New(`system:anonymous|config\.yaml: no such file|the object has been modified|Connect failed|dataSecretName is nil|` +
 	`connection to the workload cluster is down|cluster accessor|-kubeconfig" not found`)
 
 // hearSide makes a candidate of an error in a side log. unresolved says whether it had not stopped.

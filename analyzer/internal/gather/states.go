@@ -2,13 +2,13 @@ package gather
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -78,7 +78,7 @@ func (s *search) hearStates(states []fold.State) (found []candidate.Candidate) {
 }
 
 // mereWait matches the status of an object that only waits for something else, or sums up others.
-var mereWait = regexp.MustCompile(`Waiting ?[fF]or|Scaling (?:up|down)|Minimum availability|\d of \d+ completed|available replicas, at least|not yet|is false$| \* |\d[smhd]$|connection not established`)
+var mereWait = pattern.New(`Waiting ?[fF]or|Scaling (?:up|down)|Minimum availability|\d of \d+ completed|available replicas, at least|not yet|is false$| \* |\d[smhd]$|connection not established`)
 
 // hearStatus makes a candidate of what an object's status or an event says. severe means that the status itself calls it a failure.
 func (s *search) hearStatus(text logline.Passage, subject candidate.Subject, reason string, severe bool) candidate.Candidate {

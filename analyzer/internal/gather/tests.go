@@ -2,13 +2,13 @@ package gather
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
 	"github.com/leadline-ci/leadline/analyzer/internal/classify"
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -66,10 +66,10 @@ func testMessage(s *search) []candidate.Candidate {
 }
 
 var (
-	waitOpening = regexp.MustCompile(`^(?:Timed out|Failed) after [\d.]+s\.|^in \[.*`)
-	timedOut    = regexp.MustCompile(`(?i)timed out|deadline exceeded`)
-	readiness   = regexp.MustCompile(`(?i)availab|ready|running|roll|wait|replica|not found|failed`)
-	deletion    = regexp.MustCompile(`(?i)delet|tear(?:ing)? ?down|clean(?:ing)? ?up|leak|destroy`)
+	waitOpening = pattern.New(`^(?:Timed out|Failed) after [\d.]+s\.|^in \[.*`)
+	timedOut    = pattern.New(`(?i)timed out|deadline exceeded`)
+	readiness   = pattern.New(`(?i)availab|ready|running|roll|wait|replica|not found|failed`)
+	deletion    = pattern.New(`(?i)delet|tear(?:ing)? ?down|clean(?:ing)? ?up|leak|destroy`)
 )
 
 // noteCleanUp tells a test that passed and then could not delete what it had made.

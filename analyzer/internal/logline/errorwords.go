@@ -1,9 +1,7 @@
 package logline
 
 import (
-	"sync"
-
-	"github.com/coregx/ahocorasick"
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 // errorWords are what makes a line worth keeping as a possible error.
@@ -20,27 +18,26 @@ var errorWords = []string{
 	"not permitted", "no active", "stopped posting", " is not ", " was not ", " are not ", " must ", "does not ", "doesn't ", "unknown ",
 }
 
-var errorFinder = sync.OnceValue(func() *ahocorasick.Automaton {
-	automaton, err := ahocorasick.NewBuilder().AddStrings(errorWords).Build()
-	if err != nil {
-		panic(err) // the words are constants
+var errorFinder = func() *sieve.Table[string] {
+	table := new(sieve.Table[string])
+	for _, word := range errorWords {
+		table.Put(word, word)
 	}
-	return automaton
-})
-
-// Spotter tells error-looking lines from the rest, in one pass over each.
-type Spotter struct{ lower []byte }
+	return table
+}()
 
 // LooksLikeError reports whether msg uses an error word as a word, rather than
 // inside a flag, a path or a name such as github.com/pkg/errors.
-func (s *Spotter) LooksLikeError(msg []byte) bool {
-	s.lower = appendLower(s.lower[:0], msg)
-	if hasPrefix(s.lower, "no ") {
+func LooksLikeError(msg []byte) bool {
+	text := View(msg)
+	if sieve.HasPrefix(text, "no ") {
 		return true
 	}
-	for _, match := range errorFinder().FindAllOverlapping(s.lower) {
-		if standsAsWord(msg, match.Start, match.End) {
-			return true
+	for at := errorFinder.Next(text, 0); at < len(text); at = errorFinder.Next(text, at+1) {
+		for _, word := range errorFinder.At(text[at:]) {
+			if sieve.HasPrefix(text[at:], word) && standsAsWord(msg, at, at+len(word)) {
+				return true
+			}
 		}
 	}
 	return false
@@ -86,15 +83,12 @@ func standsAsWord(msg []byte, start, end int) bool {
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // Lower returns text in lower case with every byte in its place, which strings.ToLower does not promise.
-func Lower(text string) string { return string(appendLower(nil, []byte(text))) }
-
-func appendLower(lower, text []byte) []byte {
-	start := len(lower)
-	lower = append(lower, text...)
-	for i, c := range lower[start:] {
+func Lower(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
 		if c-'A' < 26 {
-			lower[start+i] = c | 0x20
+			lower[i] = c | 0x20
 		}
 	}
-	return lower
+	return string(lower)
 }

@@ -7,7 +7,6 @@ import (
 )
 
 func TestAnErrorNeedsAWord(t *testing.T) {
-	var spotter logline.Spotter
 	for line, want := range map[string]bool{
 		"the upload failed":                true,
 		"WidgetLimitExceeded: No more":     true,
@@ -17,7 +16,7 @@ func TestAnErrorNeedsAWord(t *testing.T) {
 		"12 passed, 0 failed":              false,
 		"failureThreshold: 3":              false,
 	} {
-		if got := spotter.LooksLikeError([]byte(line)); got != want {
+		if got := logline.LooksLikeError([]byte(line)); got != want {
 			t.Errorf("LooksLikeError(%q) = %t", line, got)
 		}
 	}

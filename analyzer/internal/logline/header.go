@@ -2,8 +2,8 @@ package logline
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
-	"strings"
 	gotime "time"
 )
 
@@ -13,18 +13,26 @@ const maxHeaders = 4
 // parse fills in everything that follows from the record's text.
 func (r *Record) parse(text []byte) {
 	r.Text, r.Level, r.Time, r.Stream, r.Unit, r.Source = text, Plain, 0, 0, nil, nil
-	r.innerClock = false
-	rest := r.takeHeaders(text)
+	r.Indent, r.innerClock = skipSpace(View(text), 0), false
+	rest := text[r.Indent:]
+	if mayStartHeader(rest) {
+		rest = r.takeHeaders(text)
+	}
 	if r.twoClocks && !r.innerClock {
 		r.Time = 0
 	}
 	r.Msg = trimRight(rest)
 	r.Word, r.Rest = Field(r.Msg)
-	if len(r.Msg) > 0 && r.Level == Plain {
+	if len(r.Msg) == 0 || r.Level != Plain {
+		return
+	}
+	if last := r.Word[len(r.Word)-1]; last == ']' || last == ':' && bytes.HasSuffix(r.Word, []byte("]:")) {
 		r.takeSource()
-		if r.Seq < ShortText && r.Level == Plain {
-			r.takeLateKlog()
-		}
+	}
+	if r.Seq < ShortText && r.Level == Plain {
+		r.takeLateKlog()
+	}
+	if len(r.Msg) > 0 && (r.Msg[0] == 't' || r.Msg[0] == 'l' || r.Msg[0] == '{') {
 		r.readStructured()
 	}
 }
@@ -58,11 +66,11 @@ func (r *Record) takeSource() {
 
 // takeHeaders returns text without its headers and indentation.
 func (r *Record) takeHeaders(text []byte) []byte {
-	rest := trimLeft(text)
-	r.Indent = len(text) - len(rest)
+	at := skipSpace(View(text), 0)
+	r.Indent = at
 	for range maxHeaders {
 		outer := r.Time
-		n := r.takeHeader(rest)
+		n := r.takeHeader(text[at:])
 		if n == 0 {
 			break
 		}
@@ -70,11 +78,24 @@ func (r *Record) takeHeaders(text []byte) []byte {
 			const drift = 120
 			r.innerClock, r.twoClocks = true, r.twoClocks || max(r.Time.Since(outer), outer.Since(r.Time)) > drift
 		}
-		after := trimLeft(rest[n:])
-		r.Indent = max(len(rest)-n-len(after)-1, 0)
-		rest = after
+		end := at + n
+		at = skipSpace(View(text), end)
+		if r.Indent = max(at-end-1, 0); !mayStartHeader(text[at:]) {
+			break
+		}
 	}
-	return rest
+	return text[at:]
+}
+
+// mayStartHeader is a quick test that most messages fail.
+func mayStartHeader(text []byte) bool {
+	if len(text) <= len("WARN") {
+		return true
+	}
+	if first := text[0]; first-'A' > 'W'-'A' {
+		return isDigit(first) || first == '[' && isDigit(text[1]) || first == '#' || first == "│"[0]
+	}
+	return isDigit(text[1]) && isDigit(text[2]) || text[2] == '|' || text[3] == ' ' || text[4] == '['
 }
 
 // takeHeader returns the length of the header that starts text, or 0.
@@ -108,7 +129,7 @@ func (r *Record) takeHeader(text []byte) int {
 // stamp reads "2025-02-26T10:00:00.512Z", "2023/02/02 05:07:30" or "10:00:00".
 func stamp(text []byte) (Time, int) {
 	start := 0
-	if (fits(text, "0000-00-00") || fits(text, "0000/00/00")) && len(text) > 10 && (text[10] == 'T' || text[10] == ' ') {
+	if len(text) > 10 && (dashedDate.starts(text) || slashedDate.starts(text)) && isDigit(text[8]) && isDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
 		start = len("0000-00-00T")
 	}
 	time, n := ParseClock(text[start:])
@@ -199,7 +220,7 @@ func levelOf(letter byte) Level {
 // takeKlog reads "W0202 04:52:50.571878    6103 validate_cluster.go:184]", and the
 // old bootstrap wrapper's "W0720 04:43:38.961]", whose letter only names a stream.
 func (r *Record) takeKlog(text []byte) int {
-	if !fits(text[1:], "0000 ") || levelOf(text[0]) == Plain {
+	if !klogDate.starts(text[1:]) || levelOf(text[0]) == Plain {
 		return 0
 	}
 	time, n := ParseClock(text[6:])
@@ -268,22 +289,32 @@ func (r *Record) takeSyslog(text []byte) int {
 }
 
 func syslogStamp(text []byte) (Time, int) {
-	const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec "
 	start := 4
 	if start < len(text) && text[start] == ' ' {
 		start++
 	}
 	end := skipDigits(text, start)
-	if end == start || end > start+2 || end >= len(text) || text[end] != ' ' || !strings.Contains(months, string(text[:4])) {
+	if end == start || end > start+2 || end >= len(text) || text[end] != ' ' {
 		return 0, 0
 	}
+	month := slices.Index(months, [3]byte(text)) + 1
 	time, n := ParseClock(text[end+1:])
-	if n == 0 {
+	if month == 0 || n == 0 {
 		return 0, 0
 	}
-	date, _ := strconv.Atoi(string(text[start:end]))
-	return time.On(strings.Index(months, string(text[:4]))/len("Jan ")+1, date), end + 1 + n
+	date := int(text[start] - '0')
+	if end-start == 2 {
+		date = pair(text[start:])
+	}
+	return time.On(month, date), end + 1 + n
 }
+
+var months = func() (names [][3]byte) {
+	for month := gotime.January; month <= gotime.December; month++ {
+		names = append(names, [3]byte([]byte(month.String())))
+	}
+	return names
+}()
 
 // readStructured takes the level and time from a logfmt or JSON line, which stays whole.
 func (r *Record) readStructured() {

@@ -3,51 +3,94 @@ package logline
 import (
 	"bytes"
 	"io"
+	"unicode/utf8"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
-// oddBytes start whatever clean removes, or end a part of a line. Few lines hold any.
-const oddBytes = "\x1b\r\xc2\xef^"
+// An oddity is what a line needs before it is a record. The later includes the earlier.
+type oddity uint8
 
-// lineReader cuts its source into lines. Unlike bufio, it searches a whole buffer for odd bytes at once, and keeps an error until its turn.
+const (
+	plain oddity = iota
+	coloured
+	// odd is for a byte that starts whatever else clean removes, or that ends a part of a line. Few lines hold any.
+	odd
+)
+
+var (
+	oddityOf   = [256]oddity{escape: coloured, '\r': odd, '\n': odd, '^': odd, 0xc2: odd, 0xef: odd}
+	plainASCII = simd.SetOf(func(c byte) bool { return oddityOf[c] == plain })
+)
+
+// lineReader cuts its source into lines. Unlike bufio, it finds a line's odd bytes with its end, and keeps an error until its turn.
 type lineReader struct {
 	source io.Reader
 	err    error
 	// end is the byte that ends a line.
 	end byte
-	// buffer[from:] is yet to be returned, and holds no odd byte before plainTo. nextOdd has the place of each kind.
-	buffer        []byte
-	from, plainTo int
-	nextOdd       [len(oddBytes)]int
+	// buffer[from:] is yet to be returned.
+	buffer []byte
+	from   int
 }
 
 // ahead returns all that can be read ahead. It overwrites the lines that have been returned.
-func (l *lineReader) ahead() []byte {
+func (l *lineReader) ahead() []byte { return l.fill(2 * MaxRecord) }
+
+// usualFill leaves room in a processor's cache for the tables that each line is looked up in.
+const usualFill = 32 << 10
+
+// fill reads until the buffer holds so many bytes.
+func (l *lineReader) fill(size int) []byte {
 	if l.buffer == nil {
 		l.buffer = make([]byte, 0, 2*MaxRecord)
 	}
 	l.buffer, l.from = l.buffer[:copy(l.buffer, l.buffer[l.from:])], 0
-	for l.err == nil && len(l.buffer) < cap(l.buffer) {
+	for l.err == nil && len(l.buffer) < size {
 		var n int
-		n, l.err = l.source.Read(l.buffer[len(l.buffer):cap(l.buffer)])
+		n, l.err = l.source.Read(l.buffer[len(l.buffer):size])
 		l.buffer = l.buffer[:len(l.buffer)+n]
 	}
-	l.plainTo, l.nextOdd = 0, [len(oddBytes)]int{}
 	return l.buffer
 }
 
 // done reports whether all lines have been returned.
 func (l *lineReader) done() bool {
 	if l.from == len(l.buffer) && l.err == nil {
-		l.ahead()
+		l.fill(usualFill)
 	}
 	return l.from == len(l.buffer)
 }
 
-// next returns the rest of the line without its ending or, if partial, as much as the buffer holds. plain means that it has no odd byte.
-func (l *lineReader) next() (line []byte, partial, plain bool) {
+// nextUsual returns the next line without its ending and its colours, if it is in the buffer and is not odd.
+func (l *lineReader) nextUsual() (line []byte, ok bool) {
+	text, worst := View(l.buffer[l.from:]), plain
+	end := plainASCII.Skip(text)
+	for end < len(text) && oddityOf[text[end]] != odd {
+		if worst, end = max(worst, oddityOf[text[end]]), end+1; end < len(text) && text[end] < utf8.RuneSelf {
+			end += plainASCII.Skip(text[end:])
+		}
+	}
+	line = l.buffer[l.from : l.from+end]
+	if end+1 < len(text) && text[end] == '\r' {
+		end++
+	}
+	if end == len(text) || text[end] != '\n' {
+		return nil, false
+	}
+	if l.from += end + 1; worst == coloured {
+		line = stripColours(line)
+	}
+	return line, true
+}
+
+// next returns the rest of the line without its ending or, if partial, as much as the buffer holds.
+func (l *lineReader) next() (line []byte, partial bool) {
 	length := bytes.IndexByte(l.buffer[l.from:], l.end)
 	if length < 0 && l.err == nil {
-		length = bytes.IndexByte(l.ahead(), l.end)
+		if length = bytes.IndexByte(l.fill(usualFill), l.end); length < 0 {
+			length = bytes.IndexByte(l.ahead(), l.end)
+		}
 	}
 	start, end := l.from, l.from+length
 	if l.from = end + 1; length < 0 {
@@ -56,23 +99,7 @@ func (l *lineReader) next() (line []byte, partial, plain bool) {
 	for !partial && end > start && (l.buffer[end-1] == '\r' || l.buffer[end-1] == '\n') {
 		end--
 	}
-	if end > l.plainTo {
-		l.findOdd(start)
-	}
-	return l.buffer[start:end], partial, end <= l.plainTo && l.end == '\n'
-}
-
-func (l *lineReader) findOdd(from int) {
-	l.plainTo = len(l.buffer)
-	for kind := range l.nextOdd {
-		if l.nextOdd[kind] <= from {
-			l.nextOdd[kind] = len(l.buffer)
-			if at := bytes.IndexByte(l.buffer[from:], oddBytes[kind]); at >= 0 {
-				l.nextOdd[kind] = from + at
-			}
-		}
-		l.plainTo = min(l.plainTo, l.nextOdd[kind])
-	}
+	return l.buffer[start:end], partial
 }
 
 // Read gives the bytes that have not been returned as lines.

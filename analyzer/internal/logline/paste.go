@@ -87,26 +87,27 @@ func pastedLineEnd(text []byte) int {
 	protected := at + 1
 	var previous []byte
 	for at < len(text) {
-		word, rest := Field(text[at:])
+		ahead := text[at:]
+		end, next := fieldEnd(View(ahead))
+		word, rest := ahead[:end], ahead[next:]
 		// Neither a header nor a structured message starts in lower case.
-		if previous != nil && word[0] < 'a' && (startsHeader(text[at:]) && !leadsToTime(previous) || startsMessage(previous, text[at:])) {
+		if previous != nil && word[0] < 'a' && (startsHeader(ahead) && !leadsToTime(previous) || word[0] == '"' && startsMessage(previous, ahead)) {
 			return at
 		}
-		if !lineStarts.may(text[at:]) && !lineEnds.may(text[at:]) && !mayStartWild(word, rest) {
-			previous, at = word, len(text)-len(rest)
-			continue
-		}
-		if n := lineStarts.matchAny(text[at:], word, rest); n > 0 {
-			if previous == nil {
+		wild := mayStartWild(word, rest)
+		if wild || lineStarts.likely(ahead) != 0 {
+			if n := lineStarts.matchAny(ahead, word, rest); n > 0 && previous == nil {
 				protected = at + n
-			} else if at >= protected && !joins(previous, word) {
+			} else if n > 0 && at >= protected && !joins(previous, word) {
 				return at
 			}
 		}
-		if n := lineEnds.matchAny(text[at:], word, rest); n > 0 && !hasPrefix(text[at+n:], "@ ") {
-			return at + n
+		if wild || lineEnds.likely(ahead) != 0 {
+			if n := lineEnds.matchAny(ahead, word, rest); n > 0 && !hasPrefix(ahead[n:], "@ ") {
+				return at + n
+			}
 		}
-		previous, at = word, len(text)-len(rest)
+		previous, at = word, at+next
 	}
 	return len(text)
 }

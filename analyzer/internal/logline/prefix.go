@@ -178,7 +178,7 @@ func quotesBlock(lines [][]byte) bool {
 // isProgramsOwn reports whether what looks like a label is how a program starts its line.
 func isProgramsOwn(line, label []byte) bool {
 	var header Record
-	return header.takeHeader(line) > 0 || startsKnownLine(line) || len(label) > 0 && new(Spotter).LooksLikeError(label)
+	return header.takeHeader(line) > 0 || startsKnownLine(line) || len(label) > 0 && LooksLikeError(label)
 }
 
 // cut returns line without the prefix, and the label that says whose line it is. A line that lacks a column keeps the rest.

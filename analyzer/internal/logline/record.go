@@ -5,6 +5,7 @@ package logline
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // ShortText is more records than people paste or discuss. Only so many are searched for what their copies alone hold.
@@ -48,7 +49,7 @@ type Record struct {
 	Unit []byte
 	// Source is the end of a klog header, which names the file that wrote the line.
 	Source []byte
-	// Stream is the parallel Ginkgo process that wrote the line, or 0.
+	// Stream is the parallel Ginkgo process that wrote the line, from 1 to 99, or 0.
 	Stream int
 	// Pasted records may hold several of the original lines.
 	Pasted bool
@@ -78,40 +79,46 @@ func hasPrefix(text []byte, prefix string) bool {
 // Field splits text at its first run of space. Readers take fields rather than
 // columns, because saving and pasting change tabs and padding.
 func Field(text []byte) (field, rest []byte) {
-	end := fieldEnd(text)
-	return text[:end], trimLeft(text[end:])
+	end, next := fieldEnd(View(text))
+	return text[:end], text[next:]
 }
 
-// fieldEnd passes over eight bytes at a time while none is below '!', since fields are often long paths and addresses.
-func fieldEnd(text []byte) int {
+// fieldEnd returns where the first field ends and the next starts.
+// It passes over eight bytes at a time while none is below '!', since fields are often long paths and addresses.
+func fieldEnd(text string) (end, next int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	end := 0
-	for ; end+8 <= len(text); end += 8 {
-		eight := binary.LittleEndian.Uint64(text[end:])
+	for ; end <= len(text)-8; end += 8 {
+		eight := binary.LittleEndian.Uint64([]byte(text[end : end+8]))
 		if low := (eight - '!'*ones) &^ eight & highs; low != 0 {
 			end += bits.TrailingZeros64(low) / 8
 			break
 		}
 	}
-	for end < len(text) && !isSpace(text[end]) {
+	for uint(end) < uint(len(text)) && !isSpace(text[end]) {
 		end++
 	}
-	return end
+	return end, skipSpace(text, end)
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+func skipSpace(text string, i int) int {
+	for uint(i) < uint(len(text)) && isSpace(text[i]) {
+		i++
+	}
+	return i
+}
+
+// View returns b as a string for a search, which must not keep it.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t') }
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-func trimLeft(text []byte) []byte {
-	for len(text) > 0 && isSpace(text[0]) {
-		text = text[1:]
-	}
-	return text
-}
+func trimLeft(text []byte) []byte { return text[skipSpace(View(text), 0):] }
 
 func trimRight(text []byte) []byte {
-	for len(text) > 0 && isSpace(text[len(text)-1]) {
-		text = text[:len(text)-1]
+	end := len(text)
+	for end > 0 && isSpace(text[end-1]) {
+		end--
 	}
-	return text
+	return text[:end]
 }

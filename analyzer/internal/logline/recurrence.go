@@ -19,12 +19,10 @@ type recurrence struct {
 
 // next returns the place of the space before the next prefix in text, which starts behind one, or -1.
 func (r *recurrence) next(text []byte) int {
-	for at := fieldEnd(text); at < len(text); {
-		word := trimLeft(text[at:])
-		if len(word) > 0 && r.starts(word) {
+	for _, word := Field(text); len(word) > 0; _, word = Field(word) {
+		if r.starts(word) {
 			return len(text) - len(word) - 1
 		}
-		at = len(text) - len(word) + fieldEnd(word)
 	}
 	return -1
 }

@@ -38,6 +38,8 @@ type Scanner struct {
 	prefixed   bool
 	// spelled means that a pager has spelled the colours out.
 	spelled bool
+	// bare means that the lines from the second on have no prefix, and end in newlines.
+	bare bool
 }
 
 // NewScanner reads r, which holds UTF-8.
@@ -47,6 +49,26 @@ func NewScanner(r io.Reader) *Scanner {
 
 // Next returns the next record, or nil at the end of the input or on an error.
 func (s *Scanner) Next() *Record {
+	rec := s.NextUnparsed()
+	if rec != nil {
+		rec.parse(rec.Text)
+	}
+	return rec
+}
+
+// NextUnparsed is Next for a caller that needs only the record's place, its Prefix and its Text.
+func (s *Scanner) NextUnparsed() *Record {
+	// Most lines are one record as they stand.
+	if s.bare && !s.inLine {
+		if text, ok := s.input.nextUsual(); ok {
+			if s.record.Line++; !looksPasted(text) {
+				s.record.Part, s.record.Pasted = 0, false
+				return s.emit(text)
+			}
+			s.startLine(text, false)
+			return s.emit(s.nextPart())
+		}
+	}
 	if !s.inLine {
 		if s.partEnd == 0 {
 			s.survey()
@@ -54,21 +76,16 @@ func (s *Scanner) Next() *Record {
 		if s.input.done() {
 			return nil
 		}
-		line, partial, plain := s.input.next()
-		// Most lines are one record as they stand.
-		if s.record.Line++; plain && s.record.Line > 1 && s.prefix.isEmpty() && !s.spelled && !looksPasted(line) {
-			s.record.Part, s.record.Pasted = 0, false
-			return s.emit(line)
-		}
-		s.startLine(line, partial)
+		s.record.Line++
+		s.startLine(s.input.next())
+		s.bare = s.prefix.isEmpty() && !s.spelled && s.input.end == '\n'
 	}
 	return s.emit(s.nextPart())
 }
 
 func (s *Scanner) emit(text []byte) *Record {
-	s.record.Seq = s.seq
+	s.record.Seq, s.record.Text = s.seq, text
 	s.seq++
-	s.record.parse(text)
 	return &s.record
 }
 
@@ -77,7 +94,7 @@ func (s *Scanner) nextPart() []byte {
 	for s.partial && len(s.rest) < MaxRecord {
 		var more []byte
 		s.joined = append(s.joined[:0], s.rest...)
-		more, s.partial, _ = s.input.next()
+		more, s.partial = s.input.next()
 		s.joined = append(s.joined, more...)
 		s.rest, s.unbroken = clean(s.joined, s.spelled), 0
 	}
@@ -189,12 +206,12 @@ func (r *Record) With(text string) *Record {
 // spelled also removes the colours that less spells with "ESC", which costs too much to look for in every log.
 func clean(text []byte, spelled bool) []byte {
 	const noBreakSpace = "\u00a0"
-	if bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
+	if bytes.Contains(text, []byte(noBreakSpace)) {
 		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
 	}
 	// GitHub Actions starts each step's log with a byte order mark.
 	const byteOrderMark = "\ufeff"
-	if bytes.IndexByte(text, byteOrderMark[0]) >= 0 {
+	if bytes.Contains(text, []byte(byteOrderMark)) {
 		text = bytes.ReplaceAll(text, []byte(byteOrderMark), nil)
 	}
 	// A pager spells the escape byte out.
@@ -207,9 +224,10 @@ func clean(text []byte, spelled bool) []byte {
 	return stripColours(text)
 }
 
+const escape = 0x1b
+
 // stripColours removes terminal control sequences in place.
 func stripColours(text []byte) []byte {
-	const escape = 0x1b
 	next := bytes.IndexByte(text, escape)
 	if next < 0 {
 		return text

@@ -3,88 +3,88 @@ package logline
 import (
 	"bytes"
 	"math"
-	"slices"
+	"math/bits"
 	"strings"
 )
 
 // shapeIndex finds the shapes that start a text. Every word of a paste is tried, so few shapes may be tried on each.
 type shapeIndex struct {
-	// lists[byStart[pair]] are the shapes that may start with a pair of bytes. Most pairs have list 0, which is empty.
-	byStart [1 << 14]uint8
-	lists   [][]string
+	// shapes are those that start with no *. Each bit stands for perBit of them in a row.
+	shapes []string
+	perBit int
+	// fit has, for each of a text's first places and each byte, the bits of the shapes that could have that byte there.
+	fit [5][256]uint64
 	// byNext are the shapes that start with any word, by the first byte of their second, and inSource those that are one word with ".go:" in it.
 	byNext   [128][]string
 	inSource []string
 }
 
-func pairOf(first, second byte) int { return int(first&0x7f)<<7 | int(second&0x7f) }
-
-// fitting lists the bytes that a byte of a shape may stand for.
-func fitting(shape string) string {
-	switch shape[0] {
-	case '0':
-		return "0123456789"
-	case ' ':
-		return " \t"
-	case '*':
-		return everyByte
-	}
-	return shape[:1]
+// standsFor reports whether a byte of a shape may stand for c.
+func standsFor(mark, c byte) bool {
+	return mark == c || mark == '*' || mark == '0' && isDigit(c) || mark == ' ' && isSpace(c)
 }
 
-var everyByte = func() string {
-	all := make([]byte, 128)
-	for c := range all {
-		all[c] = byte(c)
-	}
-	return string(all)
-}()
-
 func index(shapes ...string) *shapeIndex {
-	x := &shapeIndex{lists: [][]string{nil}}
-	starting := map[int][]string{}
+	x := &shapeIndex{perBit: len(shapes)/64 + 1}
 	for _, shape := range shapes {
 		_, second, _ := strings.Cut(shape, " ")
 		switch {
 		case shape[0] != '*':
-			seconds := fitting(shape[1:])
-			if shape[0] == '0' {
-				seconds += fitting("0")
-			}
-			for _, a := range []byte(fitting(shape)) {
-				for _, b := range []byte(seconds) {
-					starting[pairOf(a, b)] = append(starting[pairOf(a, b)], shape)
-				}
-			}
+			x.mark(shape, 0, 1<<(len(x.shapes)/x.perBit))
+			x.shapes = append(x.shapes, shape)
 		case second == "":
 			x.inSource = append(x.inSource, shape)
 		default:
-			for _, c := range []byte(fitting(second)) {
-				x.byNext[c] = append(x.byNext[c], shape)
+			for c := range byte(len(x.byNext)) {
+				if standsFor(second[0], c) {
+					x.byNext[c] = append(x.byNext[c], shape)
+				}
 			}
 		}
-	}
-	for pair, list := range starting {
-		i := slices.IndexFunc(x.lists, func(known []string) bool { return slices.Equal(known, list) })
-		if i < 0 {
-			i, x.lists = len(x.lists), append(x.lists, list)
-		}
-		x.byStart[pair] = uint8(i & math.MaxUint8)
 	}
 	return x
 }
 
-// may is a quick test that most words fail.
-func (x *shapeIndex) may(text []byte) bool {
-	return len(text) > 1 && x.byStart[pairOf(text[0], text[1])] != 0
+// mark sets a bit for whatever the rest of a shape may have from a place on.
+func (x *shapeIndex) mark(rest string, place int, bit uint64) {
+	switch {
+	case place == len(x.fit):
+	case rest == "" || rest[0] == '*':
+		for c := range x.fit[place] {
+			x.fit[place][c] |= bit
+		}
+		x.mark("", place+1, bit)
+	case rest[0] == '0' || rest[0] == ' ':
+		for c := range byte('9' + 1) {
+			if standsFor(rest[0], c) {
+				x.fit[place][c] |= bit
+			}
+		}
+		x.mark(rest, place+1, bit)
+		x.mark(rest[1:], place+1, bit)
+	default:
+		x.fit[place][rest[0]] |= bit
+		x.mark(rest[1:], place+1, bit)
+	}
+}
+
+// likely returns the bits of the shapes that may start text. Most words have none.
+func (x *shapeIndex) likely(text []byte) uint64 {
+	if len(text) < len(x.fit) {
+		return math.MaxUint64
+	}
+	return x.fit[0][text[0]] & x.fit[1][text[1]] & x.fit[2][text[2]] & x.fit[3][text[3]] & x.fit[4][text[4]]
 }
 
 // match returns the length of the first shape that starts text with a word of its own, or 0.
 func (x *shapeIndex) match(text []byte) int {
-	if len(text) < 2 {
-		return 0
+	for likely := x.likely(text); likely != 0; likely &= likely - 1 {
+		first := min(bits.TrailingZeros64(likely)*x.perBit, len(x.shapes))
+		if n := matchFirst(text, x.shapes[first:min(first+x.perBit, len(x.shapes))]); n > 0 {
+			return n
+		}
 	}
-	return matchFirst(text, x.lists[x.byStart[pairOf(text[0], text[1])]])
+	return 0
 }
 
 // matchAny also tries the shapes that start with any word. word is text's first, and next is what follows it.
@@ -106,6 +106,10 @@ func (x *shapeIndex) matchAny(text, word, next []byte) int {
 
 func matchFirst(text []byte, shapes []string) int {
 	for _, shape := range shapes {
+		// Most shapes that share a bit differ in their first two letters.
+		if len(text) < 2 || shape[0] > '0' && (shape[0] != text[0] || shape[1] > '0' && shape[1] != text[1]) {
+			continue
+		}
 		if n := matchShape(text, shape); n > 0 {
 			return n
 		}
@@ -124,7 +128,8 @@ func mayStartWild(word, next []byte) bool {
 	}
 	switch next[0] {
 	case '"':
-		return hasPrefix(trimLeft(next[fieldEnd(next):]), "deleted")
+		_, rest := Field(next)
+		return hasPrefix(rest, "deleted")
 	case 's':
 		return hasPrefix(next, "status:") || hasPrefix(next, "still has")
 	case 'o', 'e':
@@ -137,17 +142,18 @@ func matchShape(text []byte, shape string) int {
 	at := 0
 	for i := 0; i < len(shape); i++ {
 		from := at
-		switch shape[i] {
-		case '0':
-			at = skipDigits(text, at)
-		case ' ':
-			at = len(text) - len(trimLeft(text[at:]))
-		case '*':
-			at = skipWord(text, at, shape[i+1:])
-		default:
-			if at < len(text) && text[at] == shape[i] {
-				at++
+		switch mark := shape[i]; {
+		case mark != '0' && mark != ' ' && mark != '*':
+			if uint(at) >= uint(len(text)) || text[at] != mark {
+				return 0
 			}
+			at++
+		case mark == '0':
+			at = skipDigits(text, at)
+		case mark == ' ':
+			at = skipSpace(View(text), at)
+		default:
+			at = skipWord(text, at, shape[i+1:])
 		}
 		if at == from {
 			return 0
@@ -162,7 +168,7 @@ func skipWord(text []byte, at int, remaining string) int {
 	for literal < len(remaining) && remaining[literal] != ' ' && remaining[literal] != '0' && remaining[literal] != '*' {
 		literal++
 	}
-	word := text[at : at+fieldEnd(text[at:])]
+	word, _ := Field(text[at:])
 	for i := 0; literal > 0 && i < len(word); i++ {
 		next := bytes.IndexByte(word[i:], remaining[0])
 		if next < 0 {

@@ -73,5 +73,5 @@ func ownFrame(word []byte) Frame {
 // Crashed reports whether msg opens a report of Go's runtime, or of a handler that recovered from a panic.
 func Crashed(msg []byte) bool {
 	return hasPrefix(msg, "panic: ") || hasPrefix(msg, "fatal error: ") || hasPrefix(msg, "WARNING: DATA RACE") ||
-		bytes.Contains(msg[:min(len(msg), 40)], []byte("Observed a panic"))
+		bytes.IndexByte(msg[:min(len(msg), 40)], 'O') >= 0 && bytes.Contains(msg[:min(len(msg), 40)], []byte("Observed a panic"))
 }

@@ -2,11 +2,13 @@ package logline
 
 import (
 	"bytes"
-	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 const (
@@ -15,6 +17,7 @@ const (
 	// linkByte joins the parts of a time, a duration, an address or an id.
 	linkByte
 	spaceByte
+	wordByte = letterByte | digitByte
 )
 
 var byteClass = func() (class [256]uint8) {
@@ -36,80 +39,78 @@ var byteClass = func() (class [256]uint8) {
 // Templater hashes messages. It keeps a buffer, so one must not be shared.
 type Templater struct{ masked []byte }
 
+// templateSets find the digits and tabs, the spaces and tabs, what ends a word, and what ends a run of linked words.
+var templateSets = simd.Sets{
+	simd.SetOf(func(c byte) bool { return isDigit(c) || c == '\t' }),
+	simd.SetOf(isSpace),
+	simd.SetOf(func(c byte) bool { return byteClass[c]&wordByte == 0 }),
+	simd.SetOf(func(c byte) bool { return byteClass[c]&(wordByte|linkByte) == 0 }),
+}
+
 // Template hashes a message without what differs between its repeats: counts,
 // times, durations, addresses, ids and spacing. Names, exit codes, HTTP error codes and dialled ports stay.
 // It returns 0 for a message with no words, and otherwise an odd number.
 func (t *Templater) Template(msg []byte) uint64 {
-	// Eight bytes are copied at a time, whether or not all are kept.
-	t.masked = slices.Grow(t.masked[:0], len(msg)+8)
-	masked, n := t.masked[:cap(t.masked)], 0
-	for i := 0; i < len(msg); {
-		if i+8 <= len(msg) {
-			eight := binary.LittleEndian.Uint64(msg[i:])
-			binary.LittleEndian.PutUint64(masked[n:], eight)
-			special := specialBytes(eight)
-			if special == 0 {
-				i, n = i+7, n+7 // the eighth may be the first of two spaces
-				continue
+	msg = trimRight(trimLeft(msg))
+	// msg[:copied] is in masked, with the changes.
+	masked, copied := t.masked[:0], 0
+	for base, next := 0, 0; base < len(msg); base = next {
+		// The last byte of one block is the first of the next, since it may be the first of two spaces.
+		next = base + simd.Width - 1
+		special, spaces, wordEnds, runEnds := templateSets.Masks(View(msg[base:]))
+		for special |= spaces & (spaces >> 1); special != 0; {
+			at := bits.TrailingZeros64(special)
+			start, end := base+at, 0
+			if spaces>>at&1 != 0 {
+				end = skip(msg, start, spaceByte, ^spaces>>at)
+				masked, copied = append(append(masked, msg[copied:start]...), ' '), end
+			} else {
+				end = skip(msg, start, wordByte, wordEnds>>at)
+				start -= min(bits.LeadingZeros64(wordEnds<<(simd.Width-at)), at)
+				for start > 0 && byteClass[msg[start-1]] == letterByte {
+					start--
+				}
+				if varies(msg, start, end) {
+					end = skip(msg, base+at, wordByte|linkByte, runEnds>>at)
+					masked, copied = append(append(masked, msg[copied:start]...), '0'), end
+					if start >= len(dialling) && msg[start-2] == 'p' && string(msg[start-len(dialling):start]) == dialling {
+						masked = append(masked, port(msg[start:end])...)
+					}
+				}
 			}
-			plain := bits.TrailingZeros64(special) / 8
-			i, n = i+plain, n+plain
-		}
-		switch byteClass[msg[i]] {
-		case digitByte:
-			i, n = maskWord(msg, i, masked, n)
-		case spaceByte:
-			i = len(msg) - len(trimLeft(msg[i:]))
-			if n > 0 && masked[n-1] != ' ' && i < len(msg) {
-				masked[n] = ' '
-				n++
-			}
-		default:
-			masked[n] = msg[i]
-			i, n = i+1, n+1
+			special, next = special&(math.MaxUint64<<(end-base)), max(next, end)
 		}
 	}
-	if !slices.ContainsFunc(masked[:n], func(c byte) bool { return byteClass[c] == letterByte }) {
+	if copied > 0 {
+		masked = append(masked, msg[copied:]...)
+		msg, t.masked = masked, masked
+	}
+	if !slices.ContainsFunc(msg, func(c byte) bool { return byteClass[c] == letterByte }) {
 		return 0
 	}
-	return xxhash.Sum64(trimRight(masked[:n])) | 1
+	return xxhash.Sum64(msg) | 1
 }
 
-// specialBytes sets the high bit of each byte that is a digit, a tab, or the first of two spaces.
-func specialBytes(eight uint64) uint64 {
-	const ones, highs, lows = 0x0101010101010101, 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
-	// A byte is below n if adding 0x80-n leaves its high bit clear.
-	seven := eight & lows
-	blank, control, digit := ^(seven + (0x80-'!')*ones), ^(seven + (0x80-' ')*ones), ^((seven ^ '0'*ones) + (0x80-10)*ones)
-	blank &^= eight
-	return (digit | control | blank&(blank>>8)) &^ eight & highs
+// skip passes the bytes of some classes from msg[i] on. ends has a bit for each byte that is known not to be one, the lowest for msg[i].
+func skip(msg []byte, i int, classes uint8, ends uint64) int {
+	if ends != 0 {
+		return i + bits.TrailingZeros64(ends)
+	}
+	for i < len(msg) && byteClass[msg[i]]&classes != 0 {
+		i++
+	}
+	return i
 }
 
-// maskWord takes the word that has a digit at msg[i], and whose letters so far end masked[:n].
-func maskWord(msg []byte, i int, masked []byte, n int) (nextI, nextN int) {
-	start, end := i, i
-	for start > 0 && byteClass[msg[start-1]] == letterByte {
-		start--
+// The port that was dialled tells which service it is.
+const dialling = "dial tcp "
+
+func port(address []byte) []byte {
+	address = bytes.TrimSuffix(address, []byte(":"))
+	if colon := bytes.LastIndexByte(address, ':'); colon > 0 {
+		return address[colon:]
 	}
-	for end < len(msg) && byteClass[msg[end]]&(letterByte|digitByte) != 0 {
-		end++
-	}
-	if !varies(msg, start, end) {
-		return end, n + copy(masked[n:], msg[i:end])
-	}
-	for end < len(msg) && byteClass[msg[end]]&(letterByte|digitByte|linkByte) != 0 {
-		end++
-	}
-	n -= i - start
-	masked[n] = '0'
-	// The port that was dialled tells which service it is.
-	if bytes.HasSuffix(msg[:start], []byte("dial tcp ")) {
-		address := bytes.TrimSuffix(msg[start:end], []byte(":"))
-		if colon := bytes.LastIndexByte(address, ':'); colon > 0 {
-			n += copy(masked[n+1:], address[colon:])
-		}
-	}
-	return end, n + 1
+	return nil
 }
 
 // varies reports whether msg[start:end], a word with a digit in it, is a measurement or an id.

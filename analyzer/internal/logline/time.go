@@ -1,7 +1,7 @@
 package logline
 
 import (
-	"fmt"
+	"encoding/binary"
 	"time"
 )
 
@@ -53,20 +53,24 @@ func (t Time) String() string {
 		return ""
 	}
 	seconds := int(t-1) % day
-	return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	digit := func(unit, base int) byte { return "0123456789"[seconds/unit%base] }
+	return string([]byte{digit(36000, 10), digit(3600, 10), ':', digit(600, 6), digit(60, 10), ':', digit(10, 6), digit(1, 10)})
 }
 
 // ParseClock reads HH:MM:SS and any fraction from the start of text, and
 // returns its length, or 0 if there is none.
 func ParseClock(text []byte) (Time, int) {
-	if !fits(text, "00:00:00") {
+	if !clockShape.starts(text) {
 		return 0, 0
 	}
 	end := len("00:00:00")
 	if end+1 < len(text) && (text[end] == '.' || text[end] == ',') && isDigit(text[end+1]) {
 		end = skipDigits(text, end+1)
 	}
-	return TimeOfDay(int64(pair(text)*3600 + pair(text[3:])*60 + pair(text[6:]))), end
+	// Each pair of digits is summed in the byte of its first.
+	digits := binary.LittleEndian.Uint64(text) ^ clockShape.text
+	pairs := digits*10 + digits>>8
+	return Time(uint32(pairs&0xff*3600+pairs>>24&0xff*60+pairs>>48&0xff)%day + 1), end
 }
 
 // ParseGinkgoTime reads "02/04/26 10:15:02.48".
@@ -98,8 +102,32 @@ func fits(text []byte, shape string) bool {
 	return true
 }
 
+// A stampShape is fits for a shape of eight bytes, which it compares at once. Nearly every line has a stamp.
+type stampShape struct{ text, slack uint64 }
+
+var clockShape, dashedDate, slashedDate, klogDate = shapeOf("00:00:00"), shapeOf("0000-00-"), shapeOf("0000/00/"), shapeOf("0000 00:")
+
+func shapeOf(shape string) stampShape {
+	// Added to a byte's difference from the shape, its slack sets the high bit if the byte does not fit.
+	var slack [8]byte
+	for i := range slack {
+		if slack[i] = 0x7f; shape[i] == '0' {
+			slack[i] -= 9
+		}
+	}
+	return stampShape{binary.LittleEndian.Uint64([]byte(shape)), binary.LittleEndian.Uint64(slack[:])}
+}
+
+func (s stampShape) starts(text []byte) bool {
+	if len(text) < 8 {
+		return false
+	}
+	difference := binary.LittleEndian.Uint64(text) ^ s.text
+	return (difference|(difference+s.slack))&0x8080808080808080 == 0
+}
+
 func skipDigits(text []byte, i int) int {
-	for i < len(text) && isDigit(text[i]) {
+	for uint(i) < uint(len(text)) && isDigit(text[i]) {
 		i++
 	}
 	return i

@@ -13,7 +13,7 @@ import (
 // listItem returns the text of a line that is one item of a YAML or JSON list, and where that starts, at its quote if it has one.
 func listItem(line string) (item string, start int) {
 	start = afterStamp(line)
-	switch rest := strings.TrimRight(line[start:], " \t"); {
+	switch rest := blanks.trimEnd(line[start:]); {
 	case strings.HasPrefix(rest, "- "):
 		start, item = start+len("- "), rest[len("- "):]
 	case strings.HasPrefix(rest, `"`):

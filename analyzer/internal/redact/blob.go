@@ -26,12 +26,17 @@ var (
 )
 
 // nextBlob finds opaque text, which tells a reader nothing whether it is a secret or not.
-func nextBlob(s string, from int) span { return blobWithin(s, span{from, len(s)}, blobAlphabets) }
-
-func blobWithin(s string, part span, alphabets []*charset) span {
-	if len(alphabets) == 0 {
-		return span{}
+func nextBlob(s string, from int) span {
+	for run := range denseRuns(s, from) {
+		if blob := blobIn(s, run, blobAlphabets); blob.found() {
+			return blob
+		}
 	}
+	return span{}
+}
+
+// blobWithin looks at each run of the first alphabet in a part of s.
+func blobWithin(s string, part span, alphabets []*charset) span {
 	const shortest = minPaddedText - len("==")
 	set, text := alphabets[0], s[:part.end]
 	for i := part.start + shortest - 1; i < len(text); i += shortest {
@@ -39,27 +44,35 @@ func blobWithin(s string, part span, alphabets []*charset) span {
 			continue
 		}
 		run := span{part.start + set.skipBack(text[part.start:], i-part.start), set.skip(text, i)}
+		if blob := blobIn(s, run, alphabets); blob.found() {
+			return blob
+		}
 		i = run.end
-		if run.end-run.start < minEncodedText && !padding.at(s, run.end) {
-			continue
-		}
-		if backslashes.at(s, run.start-1) && strings.IndexByte("nrt", s[run.start]) >= 0 {
-			run.start++
-		}
-		padded := span{run.start, padding.skip(upTo(s, run.end, 2), run.end)}
-		if blobChars.at(s, padded.end) {
-			padded = run // That was the = of an assignment.
-		}
-		if run.end-run.start < minOneCaseBlob && notCapitals.all(run.of(s)) {
-			continue
-		}
-		switch opaque := isOpaque(padded.of(s)); {
-		case opaque && !identifies(s, run.start):
-			return padded
-		case !opaque && !alnum.all(run.of(s)):
-			if inner := blobWithin(s, run, alphabets[1:]); inner.found() && !identifies(s, run.start) {
-				return inner
-			}
+	}
+	return span{}
+}
+
+// blobIn returns the run of the first alphabet, or a part of it.
+func blobIn(s string, run span, alphabets []*charset) span {
+	if run.end-run.start < minEncodedText && !padding.at(s, run.end) {
+		return span{}
+	}
+	if backslashes.at(s, run.start-1) && strings.IndexByte("nrt", s[run.start]) >= 0 {
+		run.start++
+	}
+	if run.end-run.start < minOneCaseBlob && notCapitals.all(run.of(s)) {
+		return span{}
+	}
+	padded := span{run.start, padding.skip(upTo(s, run.end, 2), run.end)}
+	if blobChars.at(s, padded.end) {
+		padded = run // That was the = of an assignment.
+	}
+	switch opaque := isOpaque(padded.of(s)); {
+	case opaque && !identifies(s, run.start):
+		return padded
+	case !opaque && len(alphabets) > 1 && !alnum.all(run.of(s)):
+		if inner := blobWithin(s, run, alphabets[1:]); inner.found() && !identifies(s, run.start) {
+			return inner
 		}
 	}
 	return span{}
@@ -118,7 +131,17 @@ func measure(v string) (t texture) {
 }
 
 func looksRandom(v string) bool {
-	t, n := measure(v), len(v)
+	// Counting capitals costs far less than measuring, and rules most names out.
+	n, capitals := len(v), 0
+	for i := range n {
+		if v[i]-'A' < 26 {
+			capitals++
+		}
+	}
+	if capitals*6 < n && strings.ContainsAny(v, "/-_") {
+		return false
+	}
+	t := measure(v)
 	if t.upper == 0 || t.lower == 0 {
 		return n >= minOneCaseBlob && t.separators == 0 && t.changes*6 >= n && !hasDigest(v)
 	}
@@ -139,14 +162,22 @@ func hasDigest(v string) bool {
 	return false
 }
 
+// textStarts are the letters with which three bytes of text start in base64.
+var textStarts = newCharset("CDIJKLMNOPQRSTUVWXYZabcdef")
+
 // isEncodedText says whether v is base64 that starts as ASCII text.
 func isEncodedText(v string) bool {
 	var encoded [64]byte
 	var decoded [48]byte
+	length := copy(encoded[:], strings.TrimRight(v, "="))
+	for i := 0; i < length; i += 4 {
+		if !textStarts[v[i]] {
+			return false
+		}
+	}
 	if len(v)%4 != 0 && strings.HasSuffix(v, "=") || !strings.ContainsAny(v, upperLetters) {
 		return false
 	}
-	length := copy(encoded[:], strings.TrimRight(v, "="))
 	n, err := base64.RawStdEncoding.Decode(decoded[:], encoded[:length])
 	for _, c := range decoded[:n] {
 		if c-' ' > '~'-' ' && c != '\t' && c != '\n' && c != '\r' {

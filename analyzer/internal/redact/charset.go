@@ -22,6 +22,7 @@ var (
 	urlSafe     = newCharset(alnumChars + "_-")
 	dotted      = newCharset(alnumChars + "_-.")
 	blanks      = newCharset(" \t")
+	notBlanks   = blanks.others()
 )
 
 func newCharset(members string) *charset {
@@ -46,6 +47,16 @@ func (set *charset) skipBack(s string, i int) int {
 		i--
 	}
 	return i
+}
+
+func (set *charset) trimEnd(s string) string { return s[:set.skipBack(s, len(s))] }
+
+func (set *charset) others() *charset {
+	var others charset
+	for c, member := range set {
+		others[c] = !member
+	}
+	return &others
 }
 
 func (set *charset) all(s string) bool { return set.skip(s, 0) == len(s) }

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // commandReach is how far from a command's name its arguments are read.
 const commandReach = 400
@@ -48,18 +51,23 @@ var (
 	argumentEnds  = newCharset(" \t,\"'\\;|&")
 	portMapping   = newCharset(digitChars + ":.")
 	programEnding = newCharset(lowerLetters)
+	afterProgram  = newCharset(lowerLetters + " \t,\"'\\")
 )
 
 // find reads the arguments after the tool's name, which may go on as in mysqldump.
-func (t tool) find(s string, anchor span) span {
+func (t *tool) find(s string, anchor span) span {
 	i := programEnding.skip(upTo(s, anchor.end, maxKey), anchor.end)
 	inPath := strings.HasSuffix(s[:anchor.start], "/") && !strings.HasSuffix(s[:anchor.start], "bin/") && !strings.HasSuffix(s[:anchor.start], "./")
 	if anchor.of(s) != t.name || withinWord(s, anchor.start) || inPath || !argumentGaps.at(s, i) {
 		return span{}
 	}
+	command := upTo(s, i, commandReach)
+	// Some tools' names are common words.
+	if given := func(flag string) bool { return strings.Contains(command[i:], flag) }; t.lastAfter == "" && !slices.ContainsFunc(t.flags, given) && !slices.ContainsFunc(t.pairs, given) {
+		return span{}
+	}
 	var last span
-	armed := false
-	for command := upTo(s, i, commandReach); argumentGaps.at(command, i); {
+	for armed := false; argumentGaps.at(command, i); {
 		start := argumentGaps.skip(command, i)
 		for i = start; i < len(command) && !argumentEnds[command[i]]; {
 			i++
@@ -91,12 +99,12 @@ func (t tool) find(s string, anchor span) span {
 }
 
 // arms also finds a short flag among others, as -b is in -Bbn.
-func (t tool) arms(argument string) bool {
+func (t *tool) arms(argument string) bool {
 	letter, isFlag := strings.CutPrefix(t.lastAfter, "-")
 	return argument == t.lastAfter || isFlag && argument[0] == '-' && letters.all(argument[1:]) && strings.Contains(argument, letter)
 }
 
-func (t tool) secretOf(s string, argument span) span {
+func (t *tool) secretOf(s string, argument span) span {
 	for _, flag := range t.flags {
 		v := t.flagValue(s, argument, flag)
 		if text := v.of(s); !isPlaceholder(text) && (!strings.Contains(text, ":") || !portMapping.all(text)) {
@@ -111,7 +119,7 @@ func (t tool) secretOf(s string, argument span) span {
 	return span{}
 }
 
-func (t tool) flagValue(s string, argument span, flag string) span {
+func (t *tool) flagValue(s string, argument span, flag string) span {
 	rest, isFlag := strings.CutPrefix(argument.of(s), flag)
 	i := argument.start + len(flag)
 	switch {

@@ -71,6 +71,9 @@ func nextConnectionPassword(s string, from int) span {
 			return span{}
 		}
 		at += next
+		if blanks.at(s, at+1) {
+			continue // Ginkgo dates each step so
+		}
 		driver := strings.HasPrefix(s[at:], "@tcp(") || strings.HasPrefix(s[at:], "@unix(") || strings.HasPrefix(s[at:], "@(")
 		if !driver && !startsWithServer(upTo(s, at, reach)[at+1:]) {
 			continue
@@ -100,7 +103,7 @@ func startsWithServer(s string) bool {
 		return false
 	}
 	if strings.HasPrefix(s[end:], ":") {
-		return isPort(s[end+1 : alnum.skip(s, end+1)])
+		return isPort(s[end+1 : alnum.skip(upTo(s, end+1, maxPortText+1), end+1)])
 	}
 	return strings.HasPrefix(s[end:], "/") && letters.at(s, end+1)
 }

@@ -19,6 +19,9 @@ var keyEndings = []string{
 	"key", "key-data", "keydata", "key_data", "b64", "base64", "signature", "sig", "auth", "authorization", "cookie", "_session", "session-id",
 }
 
+// afterKey starts every separator, enclosure and suffix that a key's value may follow.
+var afterKey = newCharset(" \t\\\"',=:%>&|_")
+
 // Most keys are a map's or a taint's. These words, before "key", make one secret.
 var secretKeyKinds = []string{
 	"secret", "access", "account", "api", "private", "certificate", "encryption", "signing", "auth", "client", "license", "subscription",
@@ -161,12 +164,12 @@ func (a assignment) unseparatedValue(s string, keyEnd int) span {
 
 // endsInNetrcEntry recognises "login bot " and "machine example.test ", which a password follows.
 func endsInNetrcEntry(s string) bool {
-	s = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(s, " \t"), `\`), " \t")
-	gap := strings.LastIndexAny(s, " \t")
-	if gap < 0 {
-		return false
+	if !strings.Contains(s, "gin") && !strings.Contains(s, "hine") {
+		return false // the quickest parts of "login" and "machine" to look for
 	}
-	word, lead := s[gap+1:], strings.TrimRight(s[:gap], " \t")
+	s = blanks.trimEnd(strings.TrimSuffix(blanks.trimEnd(s), `\`))
+	start := notBlanks.skipBack(s, len(s))
+	word, lead := s[start:], blanks.trimEnd(s[:start])
 	if entry, isLogin := strings.CutSuffix(lead, "login"); isLogin {
 		// "login with password failed" is a sentence.
 		return strings.Contains(entry, "machine") || strings.Contains(entry, "default") || blanks.all(entry) && !containsFold(wordsAfterLogin, word)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 const (
@@ -28,7 +30,7 @@ type Known struct {
 	mu sync.Mutex
 	// values is sorted.
 	values []string
-	starts *sieve
+	starts *sieve.Sieve
 	// journal holds the values in the order in which they came, if journaled.
 	journal   []string
 	journaled bool
@@ -91,9 +93,9 @@ func (k *Known) add(v string) {
 		return
 	}
 	if k.starts == nil {
-		k.starts = new(sieve)
+		k.starts = new(sieve.Sieve)
 	}
-	k.starts.add(v)
+	k.starts.Add(v)
 	if v = strings.Clone(v); k.journaled {
 		k.journal = append(k.journal, v)
 	}
@@ -138,7 +140,7 @@ func (k *Known) hide(s string) string {
 	}
 	var hidden strings.Builder
 	done := 0
-	for i := k.starts.next(s, 0); i < len(s); i = k.starts.next(s, max(i+1, done)) {
+	for i := k.starts.Next(s, 0); i < len(s); i = k.starts.Next(s, max(i+1, done)) {
 		if v := k.longestAt(s[i:]); v != "" && !isPartOfWord(s, span{i, i + len(v)}) {
 			whole := wholeToken(s[done:], span{i - done, i - done + len(v)})
 			hidden.WriteString(s[done : done+whole.start])

@@ -20,7 +20,9 @@ type Lines struct {
 	keyFollows bool
 	// inSecret means that the object which is being printed is a Secret.
 	inSecret bool
-	known    *Known
+	// pending means that one of the above, but for inSecret, bears on the next line.
+	pending bool
+	known   *Known
 }
 
 // Text is the package's Text, for the next line of the log.
@@ -55,20 +57,21 @@ func (l *Lines) Text(line string) string {
 }
 
 // Pending reports whether the next line may hold a secret that only the lines above it reveal.
-func (l *Lines) Pending() bool {
-	return l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.lead != "" || l.arguments != "" || l.keyFollows
+func (l *Lines) Pending() bool { return l.pending }
+
+// Watches is asked of each line of a log, whose message is the line without its headers and indentation.
+// It reports whether Shield must see the line, and costs most a glance at their ends.
+func (l *Lines) Watches(message []byte) bool {
+	return l.pending || mayIntroduce(unsafe.String(unsafe.SliceData(message), len(message)))
 }
 
-// Shield takes each line of a log, whose message is the line without its headers and indentation. If the line holds
-// a secret that only the lines above it reveal, it returns the line redacted. It costs most lines a glance at their ends.
-func (l *Lines) Shield(line, message []byte) (masked string, holds bool) {
-	if l.Pending() {
+// Shield returns the line redacted, if it holds a secret that only the lines above it reveal.
+func (l *Lines) Shield(line []byte) (masked string, holds bool) {
+	if l.pending {
 		masked = l.Text(string(line))
 		return masked, strings.Contains(masked, Mask)
 	}
-	if mayIntroduce(message) {
-		l.skim(unsafe.String(unsafe.SliceData(line), len(line)))
-	}
+	l.skim(unsafe.String(unsafe.SliceData(line), len(line)))
 	return "", false
 }
 
@@ -83,22 +86,22 @@ func (l *Lines) skim(line string) {
 }
 
 // mayIntroduce is a quick test for a trimmed line that could leave a secret pending.
-func mayIntroduce[Line string | []byte](line Line) bool {
+func mayIntroduce(line string) bool {
 	return len(line) > 0 && (introducingEnds[line[len(line)-1]] || introducingStarts[line[0]]) && introduces(line)
 }
 
 var introducingStarts, introducingEnds = newCharset(`-"nkaml`), newCharset(`:|>-+\{`)
 
-func introduces[Line string | []byte](line Line) bool {
+func introduces(line string) bool {
 	// Ginkgo and others rule lines off with dashes, more of them than end a PEM label.
 	const rule = "------"
 	if introducingEnds[line[len(line)-1]] {
-		return len(line) < len(rule) || string(line[len(line)-len(rule):]) != rule
+		return len(line) < len(rule) || line[len(line)-len(rule):] != rule
 	}
 	starts := func(prefix string) bool {
-		return len(line) >= len(prefix) && line[0] == prefix[0] && string(line[:len(prefix)]) == prefix
+		return len(line) >= len(prefix) && line[0] == prefix[0] && line[:len(prefix)] == prefix
 	}
-	if (starts("- ") || starts(`"`)) && len(line) <= maxKey && withArgument("", string(line)) != "" {
+	if (starts("- ") || starts(`"`)) && len(line) <= maxKey && withArgument("", line) != "" {
 		return true
 	}
 	if starts("- ") {
@@ -137,10 +140,15 @@ func valueKeyAt(line string) int {
 
 var indentChars = newCharset(" \t-")
 
-// remember reads a line from its end, since a time stamp or a log's header may stand before it.
 func (l *Lines) remember(line string) {
+	l.readEnd(line)
+	l.pending = l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.lead != "" || l.arguments != "" || l.keyFollows
+}
+
+// readEnd reads a line from its end, since a time stamp or a log's header may stand before it.
+func (l *Lines) readEnd(line string) {
 	name, lead := l.name, l.lead
-	line = strings.TrimRight(line, " \t")
+	line = blanks.trimEnd(line)
 	l.name, l.lead, l.keyFollows = "", "", strings.HasSuffix(line, "certificate key:")
 	l.arguments = withArgument(l.arguments, line)
 	if command, continued := strings.CutSuffix(line, ` \`); continued {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -71,7 +72,7 @@ func Quote(s string) string {
 }
 
 func printable(s string) string {
-	if isPlainASCII(s) {
+	if isPrintable(s) {
 		return s
 	}
 	s = strings.ToValidUTF8(strings.TrimRight(s, "\r\n"), string(utf8.RuneError))
@@ -85,23 +86,17 @@ func printable(s string) string {
 	return s
 }
 
-func isPlainASCII(s string) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	// Eight bytes are plain if none is below a space and none is above a tilde.
-	for ; len(s) >= 8; s = s[8:] {
-		eight := uint64(firstFour(s)) | uint64(firstFour(s[4:]))<<32
-		if ((eight-' '*ones)|(eight+ones)|eight)&highs != 0 && !arePlain(s[:8]) {
-			return false
-		}
-	}
-	return arePlain(s)
-}
+var plainASCII = simd.SetOf(func(c byte) bool { return c >= ' ' && c <= '~' || c == '\t' })
 
-func arePlain(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; c-' ' > '~'-' ' && c != '\t' {
+func isPlainASCII(s string) bool { return plainASCII.Skip(s) == len(s) }
+
+func isPrintable(s string) bool {
+	for i := plainASCII.Skip(s); i < len(s); i += plainASCII.Skip(s[i:]) {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r == utf8.RuneError || printableRune(r) != r || s[i:i+size] == standIn {
 			return false
 		}
+		i += size
 	}
 	return true
 }

@@ -1,6 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
+)
 
 // A span is the part s[start:end] of a line. An empty one means no secret.
 type span struct{ start, end int }
@@ -14,82 +19,103 @@ func (p span) of(s string) string { return s[p.start:p.end] }
 type detector struct {
 	// anchor has at least three bytes, and matches in either case.
 	anchor string
+	// followers are the bytes that may come after it. Nil allows any.
+	followers *charset
 	// find is given the place of the anchor in s.
 	find func(s string, anchor span) span
 }
 
 func detectors() []detector {
 	all := []detector{
-		{"://", urlPassword},
-		{"_url=", schemelessPassword},
-		{`port ":`, passwordAsPort},
-		{"bearer ", bearerToken},
-		{pemBegin, privateKey},
-		{"data/", patchedData},
-		{"from-literal", literalValue},
-		{"echo ", echoedValue},
-		{"printf ", echoedValue},
-		{"[[ ", testedValue},
-		{"[ -", testedValue},
-		{"'[' ", testedValue},
-		{"test -", testedValue},
-		{"<<<", hereString},
-		{"identified ", sqlPassword},
+		{"://", authorityChars, urlPassword},
+		{"_url=", nil, schemelessPassword},
+		{`port ":`, nil, passwordAsPort},
+		{"bearer ", nil, bearerToken},
+		{pemBegin, nil, privateKey},
+		{"data/", nil, patchedData},
+		{"from-literal", nil, literalValue},
+		{"echo ", nil, echoedValue},
+		{"printf ", nil, echoedValue},
+		{"[[ ", nil, testedValue},
+		{"[ -", nil, testedValue},
+		{"'[' ", nil, testedValue},
+		{"test -", nil, testedValue},
+		{"<<<", nil, hereString},
+		{"identified ", nil, sqlPassword},
 	}
 	for _, shape := range tokenShapes {
-		all = append(all, detector{shape.prefix, shape.find})
+		all = append(all, detector{shape.prefix, shape.body, shape.find})
 	}
 	for _, tool := range tools {
-		all = append(all, detector{tool.name, tool.find})
+		all = append(all, detector{tool.name, afterProgram, tool.find})
 	}
 	for _, word := range keyEndings {
-		all = append(all, detector{word, assignedValue})
+		all = append(all, detector{word, afterKey, assignedValue})
 	}
 	return all
 }
 
-// groupOf maps a slot in which an anchor starts to an index into groups.
-var anchorStarts, groupOf, groups = indexDetectors()
-
-func indexDetectors() (*sieve, *[1 << slotBits]uint16, [][]detector) {
-	starts, index := new(sieve), new([1 << slotBits]uint16)
-	grouped := [][]detector{nil}
-	for _, d := range detectors() {
-		heads := []string{d.anchor}
-		if len(d.anchor) < 4 {
-			heads = nil
-			for next := range rune(32) {
-				heads = append(heads, d.anchor+string(next))
-			}
+// heads are what the sieve looks for, lead bytes into the anchor. One that ends in marks is
+// rarest there, as "test -" is. The byte after a short anchor keeps most words from stopping the sieve.
+func (d detector) heads() (lead int, heads []string) {
+	if end := len(d.anchor); end > sieve.Shortest {
+		if !urlSafe[d.anchor[end-1]] || !urlSafe[d.anchor[end-2]] || d.anchor[end-1] == '_' {
+			lead = end - sieve.Shortest - 1
 		}
-		for _, head := range heads {
-			at := slot(head)
-			if index[at] == 0 {
-				index[at], grouped = uint16(len(grouped)&0xffff), append(grouped, nil)
-			}
-			starts.add(head)
-			grouped[index[at]] = append(grouped[index[at]], d)
+		return lead, []string{d.anchor[lead:]}
+	}
+	for next := range byte(utf8.RuneSelf) {
+		if d.followers == nil || d.followers[next] {
+			heads = append(heads, d.anchor+string(next))
 		}
 	}
-	// Stopping at any "data" saves anchorsSecret a second search.
-	starts.add("data")
-	return starts, index, grouped
+	return 0, heads
+}
+
+// A placed detector's anchor starts lead bytes before the place at which the sieve stops for it.
+type placed struct {
+	detector
+	lead int
+}
+
+var anchors = indexDetectors()
+
+func indexDetectors() *sieve.Table[*placed] {
+	table := new(sieve.Table[*placed])
+	for _, d := range detectors() {
+		lead, heads := d.heads()
+		item := &placed{d, lead}
+		for _, head := range heads {
+			table.Put(item, head)
+		}
+	}
+	// Stopping at a key that ends in "data" saves a second search for those.
+	_, heads := detector{anchor: "data", followers: afterKey}.heads()
+	for _, head := range heads {
+		table.Add(head)
+	}
+	return table
 }
 
 // maskSecrets tells known, which may be nil, of the secrets that their place gives away. The others show by their looks.
 func maskSecrets(s string, known *Known) string {
-	s = maskAll(s, nextAnchored, known)
-	s = maskAll(s, new(dataMembers).next, known)
+	if anchorsSecret(s) {
+		s = maskAll(s, nextAnchored, known)
+		s = maskAll(s, new(dataMembers).next, known)
+	}
 	s = maskAll(s, nextConnectionPassword, known)
+	if !holdsOpaque(s) {
+		return s
+	}
 	s = maskAll(s, nextBootstrapToken, nil)
 	s = maskAll(s, loneKeyLine, nil)
 	return maskAll(s, nextBlob, nil)
 }
 
-// anchorsSecret says whether an anchor at or after from gives a secret away.
-func anchorsSecret(s string, from int) bool {
+// anchorsSecret says whether an anchor gives a secret away.
+func anchorsSecret(s string) bool {
 	hasData := false
-	for i := anchorStarts.next(s, from); i < len(s); i = anchorStarts.next(s, i+1) {
+	for i := anchors.Next(s, 0); i < len(s); i = anchors.Next(s, i+1) {
 		if detectAt(s, i).found() {
 			return true
 		}
@@ -116,7 +142,7 @@ func maskAll(s string, next func(s string, from int) span, known *Known) string 
 }
 
 func nextAnchored(s string, from int) span {
-	for i := anchorStarts.next(s, from); i < len(s); i = anchorStarts.next(s, i+1) {
+	for i := anchors.Next(s, from); i < len(s); i = anchors.Next(s, i+1) {
 		if secret := detectAt(s, i); secret.found() && secret.start >= from {
 			return secret
 		}
@@ -124,14 +150,15 @@ func nextAnchored(s string, from int) span {
 	return span{}
 }
 
+// detectAt takes a place at which the sieve has stopped.
 func detectAt(s string, i int) span {
-	group := groups[groupOf[slot(s[i:])]]
-	for k := range group {
-		d := &group[k]
-		if last := len(d.anchor) - 1; i+last >= len(s) || (s[i+last]^d.anchor[last])&^0x20 != 0 || !hasPrefixFold(s[i:], d.anchor) {
+	for _, d := range anchors.At(s[i:]) {
+		start := i - d.lead
+		end := start + len(d.anchor)
+		if start < 0 || end >= len(s) || d.followers != nil && !d.followers[s[end]] || !sieve.HasPrefix(s[start:], d.anchor) {
 			continue
 		}
-		if secret := d.find(s, span{i, i + len(d.anchor)}); secret.found() {
+		if secret := d.find(s, span{start, end}); secret.found() {
 			return secret
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"unsafe"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // standIn takes a value's place in a file that is yet to be parsed, where Mask's brackets would break YAML.
@@ -27,8 +29,9 @@ type screen struct {
 	err    error
 	hide   *Known
 	// examine sees each stretch of text before its values are hidden.
-	examine func(text string)
-	lines   Lines
+	examine  func(text string)
+	lines    Lines
+	ordinary ordinaryLines
 	// traced is the line before, if that was a shell's trace of a command.
 	traced string
 	// held is read but not yet passed on, and ready is screened.
@@ -66,8 +69,9 @@ func (s *screen) fill() {
 // pass screens whole lines. Of a longer one it reads all that is held, and keeps the end to read again with what follows.
 func (s *screen) pass() {
 	end := len(s.held)
-	if whole := bytes.LastIndexByte(s.held, '\n') + 1; s.err == nil && whole > 0 {
-		end = whole
+	// A search from the start is far quicker over text that has no newline.
+	if s.err == nil && bytes.IndexByte(s.held, '\n') >= 0 {
+		end = bytes.LastIndexByte(s.held, '\n') + 1
 	}
 	// The text is read in place, so whatever outlives this buffer must be a copy.
 	text := unsafe.String(unsafe.SliceData(s.held), end)
@@ -83,34 +87,54 @@ func (s *screen) pass() {
 	s.ready, s.passed = s.hide.hide(text[:end]), end
 }
 
-// study spares most lines the full search: it looks for anchors and for the @ of a connection in all the text at once.
+// study searches a line unless one that differed only in its digits held nothing. Most lines of a log are such.
 func (s *screen) study(text string) {
-	text = unescaped(text)
-	anchor, at := -1, -1
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		end = start + indexOrEnd(text[start:], '\n')
-		line := text[start:end]
-		for line != "" && line[len(line)-1] == '\r' {
-			line = line[:len(line)-1]
+	if s.ordinary == nil {
+		s.ordinary = newOrdinaryLines(len(text))
+	}
+	type line struct {
+		text string
+		hash uint64
+		met  uint64
+	}
+	for text = unescaped(text); text != ""; {
+		// Lines are looked up many at a time, so that the processor waits for memory only once.
+		var batch [32]line
+		n := 0
+		for ; n < len(batch) && text != ""; n++ {
+			length, hash := simd.Line(text)
+			batch[n].text, batch[n].hash, text = text[:length], hash, text[min(length+1, len(text)):]
 		}
-		if anchor < start {
-			anchor = anchorStarts.next(text, start)
+		for i := range batch[:n] {
+			batch[i].met = *s.ordinary.slot(batch[i].hash)
 		}
-		if at < start {
-			at = start + indexOrEnd(text[start:], '@')
+		for _, l := range batch[:n] {
+			if l.hash != 0 && (l.met == l.hash || *s.ordinary.slot(l.hash) == l.hash) && !s.lines.Pending() {
+				s.traced = ""
+			} else if !s.studyLine(returns.trimEnd(l.text)) {
+				*s.ordinary.slot(l.hash) = l.hash
+			}
 		}
-		s.studyLine(line, anchor < end && anchorsSecret(line, anchor-start) || at < end && nextConnectionPassword(line, 0).found())
 	}
 }
 
-func indexOrEnd(s string, c byte) int {
-	if i := strings.IndexByte(s, c); i >= 0 {
-		return i
+var returns = newCharset("\r")
+
+// ordinaryLines remembers the hashes of some lines. A slot holds the latest that fell in it.
+type ordinaryLines []uint64
+
+// newOrdinaryLines is given the first stretch of a file, since one that is all in it needs few slots.
+func newOrdinaryLines(stretch int) ordinaryLines {
+	if stretch < screenBytes/2 {
+		return make(ordinaryLines, 1<<7)
 	}
-	return len(s)
+	return make(ordinaryLines, 1<<15)
 }
 
-func (s *screen) studyLine(line string, holdsSecret bool) {
+func (o ordinaryLines) slot(hash uint64) *uint64 { return &o[hash&uint64(len(o)-1)] }
+
+// studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.
+func (s *screen) studyLine(line string) (matters bool) {
 	trimmed := line[blanks.skip(line, 0):]
 	// In XML, the first line of a text follows its tags.
 	for strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, "{") {
@@ -118,16 +142,19 @@ func (s *screen) studyLine(line string, holdsSecret bool) {
 	}
 	if strings.HasPrefix(trimmed, "+") {
 		s.studyPipeline(strings.Clone(upTo(strings.TrimLeft(trimmed, "+ "), 0, commandReach)))
-	} else if s.traced != "" {
+	} else {
 		s.traced = ""
 	}
 	// In UTF-16 every other byte of a key is zero.
 	switch wide := len(line) > 1 && (line[0] == 0 || line[1] == 0); {
-	case wide || holdsSecret || s.lines.Pending():
+	case wide || s.lines.Pending() || anchorsSecret(line) || nextConnectionPassword(line, 0).found():
 		s.lines.Text(strings.Clone(line))
 	case mayIntroduce(trimmed):
 		s.lines.skim(line)
+	default:
+		return strings.HasPrefix(trimmed, "+")
 	}
+	return true
 }
 
 // xmlEscapes are those that JUnit's writers use.

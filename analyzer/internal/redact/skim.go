@@ -8,7 +8,7 @@ func Printable(line string) string { return printable(line) }
 // Needs says whether Text must see this printable line in order to redact those after it.
 // One that it does not need comes out of the package's Text as it would have out of this one.
 func (l *Lines) Needs(line string) bool {
-	line = strings.TrimRight(line, " \t")
+	line = blanks.trimEnd(line)
 	if l.Pending() || mayIntroduce(line[blanks.skip(line, 0):]) || strings.Contains(line, "PRIVATE KEY") {
 		return true
 	}

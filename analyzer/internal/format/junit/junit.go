@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	gojunit "github.com/joshdk/go-junit"
@@ -20,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -163,8 +163,8 @@ func (f flaw) describe() (damage string, overLimit bool) {
 }
 
 var (
-	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding=["']([\w.:-]+)`)
-	junitStart       = regexp.MustCompile(`^(?s:\s|\x1b\[[\d;]*m|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(\w+:)?test(suites?|case)(\s|/|>|$)`)
+	declaredEncoding = pattern.New(`^\s*<\?xml[^>]*encoding=["']([\w.:-]+)`)
+	junitStart       = pattern.New(`^(?s:\s|\x1b\[[\d;]*m|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(\w+:)?test(suites?|case)(\s|/|>|$)`)
 )
 
 // decode returns r as UTF-8, going by its byte order mark or else its declaration.

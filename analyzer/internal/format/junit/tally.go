@@ -3,12 +3,13 @@ package junit
 import (
 	"errors"
 	"hash/maphash"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	gojunit "github.com/joshdk/go-junit"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 const (
@@ -135,7 +136,7 @@ func lineNumber(digits string) int {
 }
 
 // Ginkgo runs these once in every process, so a pass beside a failure is no retry.
-var suiteNode = regexp.MustCompile(`^(\[((Synchronized|Report)?(Before|After)Suite|DeferCleanup \(Suite\))\]|(Before|After)Suite$)`)
+var suiteNode = pattern.New(`^(\[((Synchronized|Report)?(Before|After)Suite|DeferCleanup \(Suite\))\]|(Before|After)Suite$)`)
 
 func (t *tally) attempt(suite string, test gojunit.Test, result attempts) {
 	if test.Properties[ofSuiteAttribute] != "" || test.Name == "" || (strings.Contains(test.Name, "Suite") && suiteNode.MatchString(test.Name)) {

@@ -3,11 +3,11 @@ package kube
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
@@ -99,9 +99,9 @@ func (l *eventLog) endRecord() {
 
 // The dump is Go syntax. Before Go 1.17 a time in it is the seconds since the year 1.
 var (
-	dumpedCountAndType = regexp.MustCompile(`^Count:(\d+), ?Type:"?(Normal|Warning)`)
-	dumpedSeconds      = regexp.MustCompile(`^[^,]*\{wall:0x0, ext:(\d{11}),`)
-	dumpedDate         = regexp.MustCompile(`^[^,]*time\.Date\((\d+, time\.\w+, \d+, \d+, \d+, \d+),`)
+	dumpedCountAndType = pattern.New(`^Count:(\d+), ?Type:"?(Normal|Warning)`)
+	dumpedSeconds      = pattern.New(`^[^,]*\{wall:0x0, ext:(\d{11}),`)
+	dumpedDate         = pattern.New(`^[^,]*time\.Date\((\d+, time\.\w+, \d+, \d+, \d+, \d+),`)
 )
 
 func (e *Event) readDump(dump []byte) {

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -22,6 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/artifact"
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -63,7 +63,7 @@ func read(r io.Reader, c collector) (objects []Object, damage string, err error)
 	return c.result(err, "holds no Kubernetes objects")
 }
 
-var jsonStart = regexp.MustCompile(`^\s*[{\[]`)
+var jsonStart = pattern.New(`^\s*[{\[]`)
 
 // Note turns the damage that Read or ReadEventLog found in a file into a note for the report.
 func Note(name, damage string) report.Note {

@@ -2,11 +2,12 @@ package kube
 
 import (
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // Software is what an object says that it runs, or runs on. Its text has been through redact.
@@ -63,19 +64,19 @@ func (n node) software() Software {
 }
 
 // IsMachineKind is true of what stands for a machine, or for a group of them, in kops and in Cluster API's providers.
-var IsMachineKind = regexp.MustCompile(`Machine$|MachinePool$|VM$|^InstanceGroup$`).MatchString
+var IsMachineKind = pattern.New(`Machine$|MachinePool$|VM$|^InstanceGroup$`).MatchString
 
 // Each provider has its own word: ami, image, customImage, imageLookupBaseOS, and vSphere's template.
 var (
-	imageKey = regexp.MustCompile(`^(ami|image|customImage|imageName|imageID|imageFamily|imageLookupBaseOS|template)$`)
-	typeKey  = regexp.MustCompile(`^(machineType|instanceType|vmSize|flavor)$`)
+	imageKey = pattern.New(`^(ami|image|customImage|imageName|imageID|imageFamily|imageLookupBaseOS|template)$`)
+	typeKey  = pattern.New(`^(machineType|instanceType|vmSize|flavor)$`)
 )
 
 // maxMemberDepth reaches a DevMachine's backend.docker.customImage, and the parts of an Azure image.
 const maxMemberDepth = 3
 
 // member finds the first member of a mapping with such a key and a value, looking a few levels down.
-func (n node) member(key *regexp.Regexp, depth int) Text {
+func (n node) member(key *pattern.Pattern, depth int) Text {
 	if !n.is(yaml.MappingNode) || depth == 0 {
 		return Text{}
 	}

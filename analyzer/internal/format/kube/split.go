@@ -3,7 +3,8 @@ package kube
 import (
 	"bufio"
 	"bytes"
-	"regexp"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 )
 
 // bulk lists the members of each section that hold most of a dump's text and nothing that we read.
@@ -109,9 +110,9 @@ type jsonSplitter struct {
 }
 
 var (
-	itemsKey = regexp.MustCompile(`"items"\s*:\s*\[$`)
+	itemsKey = pattern.New(`"items"\s*:\s*\[$`)
 	// The YAML parser reads all of JSON but \/ and the halves of a surrogate pair.
-	jsonEscape = regexp.MustCompile(`\\(u[dD][89a-fA-F]..|.)`)
+	jsonEscape = pattern.New(`\\(u[dD][89a-fA-F]..|.)`)
 )
 
 func splitJSON(text *bufio.Reader, c *collector) error {

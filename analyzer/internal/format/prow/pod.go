@@ -3,10 +3,10 @@ package prow
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -253,7 +253,7 @@ func (r run) stuckPod() *Fault {
 }
 
 // secret "publisher" not found
-var notFound = regexp.MustCompile(`(secret|configmap) "([^"]+)" not found`)
+var notFound = pattern.New(`(secret|configmap) "([^"]+)" not found`)
 
 func missingObject(message string) string {
 	match := notFound.FindStringSubmatch(message)

@@ -3,12 +3,12 @@ package prow
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -192,8 +192,8 @@ func parseRefs(name, list string) refs {
 }
 
 var (
-	repoName   = regexp.MustCompile(`^\.?[\w-][\w.-]{0,199}$`)
-	commitHash = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	repoName   = pattern.New(`^\.?[\w-][\w.-]{0,199}$`)
+	commitHash = pattern.New(`^[0-9a-f]{7,64}$`)
 )
 
 // checked drops whatever could not be a name or a commit, as these end up in links.

@@ -1,0 +1,84 @@
+// Package simd looks at many bytes in one instruction, where the processor can. It serves the
+// few loops through which every byte of a log passes. Elsewhere plain Go gives the same answers.
+package simd
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// Width is how many bytes a mask covers.
+const Width = 64
+
+// A Set holds ASCII bytes: for each value of a byte's low four bits, a bit for each value of its high four.
+type Set [16]uint8
+
+// SetOf returns the set of the ASCII bytes that pass a test.
+func SetOf(holds func(c byte) bool) (set Set) {
+	for c := range byte(128) {
+		if holds(c) {
+			set[c%16] |= 1 << (c / 16)
+		}
+	}
+	return set
+}
+
+// Skip returns how many bytes at the start of text are in the set.
+func (s *Set) Skip(text string) (n int) {
+	if available {
+		n = skip(s, text)
+	}
+	for ; uint(n) < uint(len(text)); n++ {
+		if c := text[n]; uint32(s[c%16])>>(c/16)&1 == 0 {
+			break
+		}
+	}
+	return n
+}
+
+// Sets are tested together.
+type Sets [4]Set
+
+// Masks returns for each set a bit for each of text's first Width bytes that is in it, the first byte's lowest.
+func (s *Sets) Masks(text string) (a, b, c, d uint64) {
+	const page = 4096
+	if !available || text == "" {
+		return s.plainMasks(text)
+	}
+	start := unsafe.StringData(text)
+	if len(text) >= Width {
+		return masks(s, start)
+	}
+	// Bytes past the end may be read, as the runtime's own searches do, but not from the next page.
+	if uintptr(unsafe.Pointer(start))%page > page-Width {
+		var padded [Width]byte
+		copy(padded[:], text)
+		start = &padded[0]
+	}
+	a, b, c, d = masks(s, start)
+	within := uint64(1)<<(len(text)%Width) - 1
+	return a & within, b & within, c & within, d & within
+}
+
+func (s *Sets) plainMasks(text string) (a, b, c, d uint64) {
+	for i := min(len(text), Width) - 1; i >= 0; i-- {
+		low, high := text[i]%16, text[i]/16
+		a, b = a<<1|uint64(s[0][low]>>high&1), b<<1|uint64(s[1][low]>>high&1)
+		c, d = c<<1|uint64(s[2][low]>>high&1), d<<1|uint64(s[3][low]>>high&1)
+	}
+	return a, b, c, d
+}
+
+// Line returns the length of text's first line, and a hash that it shares with the lines which differ from it only in
+// their digits. The hash is 0 where it would cost more than it could save: near the end, and on other processors.
+func Line(text string) (length int, hash uint64) {
+	if available {
+		if length, hash = line(text); length >= 0 {
+			return length, hash
+		}
+	}
+	if length = strings.IndexByte(text, '\n'); length < 0 {
+		length = len(text)
+	}
+	return length, 0
+}
