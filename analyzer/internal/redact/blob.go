@@ -93,41 +93,49 @@ type texture struct {
 	upper, lower, separators int
 	// changes are from a lower-case letter to a capital, and between a letter and a digit.
 	changes int
-	// inWords are the letters in lower-case runs that are long enough for a word.
+	// inWords are the letters in lower-case runs that are long enough for a word, and have vowels enough.
 	inWords int
 	// inHumps are the letters in a capital and at least two lower-case ones, as in CamelCase.
 	inHumps int
 }
 
+var vowels = newCharset("aeiouy")
+
 func measure(v string) (t texture) {
-	const shortestWord = 4
-	word := 0
-	for i := range len(v) {
+	for i := 0; i < len(v); i++ {
 		c := v[i]
 		if i > 0 && alnum[c] && alnum[v[i-1]] && (digits[c] != digits[v[i-1]] || lowerAlnum[v[i-1]] && !lowerAlnum[c]) {
 			t.changes++
 		}
-		if lowerAlnum[c] && letters[c] {
-			t.lower++
-			if word++; word == shortestWord {
-				t.inWords += word
-			} else if word > shortestWord {
-				t.inWords++
-			}
-			if capital := letters.at(v, i-word); capital && word == 2 {
-				t.inHumps += 1 + word
-			} else if capital && word > 2 {
-				t.inHumps++
-			}
-			continue
-		}
-		if word = 0; letters[c] {
+		switch {
+		case smallLetters[c]:
+			end := smallLetters.skip(v, i)
+			t.addRun(v[i:end], letters.at(v, i-1))
+			i = end - 1
+		case letters[c]:
 			t.upper++
-		} else if c == '/' || c == '-' || c == '_' {
+		case c == '/', c == '-', c == '_':
 			t.separators++
 		}
 	}
 	return t
+}
+
+// addRun takes a run of lower-case letters.
+func (t *texture) addRun(run string, afterCapital bool) {
+	const shortestWord = 4
+	if t.lower += len(run); afterCapital && len(run) > 1 {
+		t.inHumps += 1 + len(run)
+	}
+	spoken := 0
+	for i := range len(run) {
+		if vowels[run[i]] {
+			spoken++
+		}
+	}
+	if len(run) >= shortestWord && spoken*4 >= len(run) {
+		t.inWords += len(run)
+	}
 }
 
 func looksRandom(v string) bool {

@@ -13,16 +13,17 @@ const (
 )
 
 var (
-	letters     = newCharset(lowerLetters + upperLetters)
-	digits      = newCharset(digitChars)
-	alnum       = newCharset(alnumChars)
-	lowerAlnum  = newCharset(lowerLetters + digitChars)
-	upperAlnum  = newCharset(upperLetters + digitChars)
-	base64Chars = newCharset(alnumChars + "+/=")
-	urlSafe     = newCharset(alnumChars + "_-")
-	dotted      = newCharset(alnumChars + "_-.")
-	blanks      = newCharset(" \t")
-	notBlanks   = blanks.others()
+	letters      = newCharset(lowerLetters + upperLetters)
+	smallLetters = newCharset(lowerLetters)
+	digits       = newCharset(digitChars)
+	alnum        = newCharset(alnumChars)
+	lowerAlnum   = newCharset(lowerLetters + digitChars)
+	upperAlnum   = newCharset(upperLetters + digitChars)
+	base64Chars  = newCharset(alnumChars + "+/=")
+	urlSafe      = newCharset(alnumChars + "_-")
+	dotted       = newCharset(alnumChars + "_-.")
+	blanks       = newCharset(" \t")
+	notBlanks    = blanks.others()
 )
 
 func newCharset(members string) *charset {

@@ -47,16 +47,15 @@ var tools = []tool{
 
 var (
 	// argumentGaps stand between arguments, in a command line or in a printed list of them.
-	argumentGaps  = newCharset(" \t,\"'\\")
-	argumentEnds  = newCharset(" \t,\"'\\;|&")
-	portMapping   = newCharset(digitChars + ":.")
-	programEnding = newCharset(lowerLetters)
-	afterProgram  = newCharset(lowerLetters + " \t,\"'\\")
+	argumentGaps = newCharset(" \t,\"'\\")
+	argumentEnds = newCharset(" \t,\"'\\;|&")
+	portMapping  = newCharset(digitChars + ":.")
+	afterProgram = newCharset(lowerLetters + " \t,\"'\\")
 )
 
 // find reads the arguments after the tool's name, which may go on as in mysqldump.
 func (t *tool) find(s string, anchor span) span {
-	i := programEnding.skip(upTo(s, anchor.end, maxKey), anchor.end)
+	i := smallLetters.skip(upTo(s, anchor.end, maxKey), anchor.end)
 	inPath := strings.HasSuffix(s[:anchor.start], "/") && !strings.HasSuffix(s[:anchor.start], "bin/") && !strings.HasSuffix(s[:anchor.start], "./")
 	if anchor.of(s) != t.name || withinWord(s, anchor.start) || inPath || !argumentGaps.at(s, i) {
 		return span{}
@@ -173,6 +172,27 @@ func literalValue(s string, anchor span) span {
 		v = span{equals + 1, quotedEnd(s, equals+1, s[keyStart-1], keyStart-1-start)}
 	} else if strings.HasSuffix(s[:anchor.start], "'--") {
 		v = span{equals + 1, quotedEnd(s, equals+1, '\'', 0)}
+	}
+	if isPlaceholder(v.of(s)) {
+		return span{}
+	}
+	return v
+}
+
+// oracleLogin finds the secret in "sqlplus -S app/secret@db".
+func oracleLogin(s string, anchor span) span {
+	s = upTo(s, anchor.end, commandReach)
+	i := argumentGaps.skip(s, anchor.end)
+	for strings.HasPrefix(s[i:], "-") {
+		i = argumentGaps.skip(s, urlSafe.skip(s, i))
+	}
+	slash := urlSafe.skip(s, i)
+	if slash == i || !strings.HasPrefix(s[slash:], "/") {
+		return span{}
+	}
+	v := readValue(s, slash+1).span
+	if at := strings.LastIndexByte(v.of(s), '@'); at >= 0 {
+		v.end = v.start + at
 	}
 	if isPlaceholder(v.of(s)) {
 		return span{}

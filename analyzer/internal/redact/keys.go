@@ -61,6 +61,9 @@ func assignedValue(s string, ending span) span {
 	keyStart := ending.end - len(a.key)
 	start, loose, found := skipSeparator(s, keyEnd, strings.HasPrefix(a.key, "-"))
 	if !found {
+		if v := valueBeforeName(s, keyStart); v.found() && a.with(v.of(s)).holdsSecret() {
+			return v
+		}
 		return a.unseparatedValue(s, keyEnd)
 	}
 	if a.endsIn("authorization") {
@@ -90,6 +93,26 @@ func assignedValue(s string, ending span) span {
 	a.inSentence = blanks.at(s, keyStart-1) && letters.at(s, keyStart-2)
 	quotedError := loose && v.quoted && a.quotesError()
 	if len(a.value) > maxInnocentValue || (a.holdsSecret() && !quotedError) {
+		return v.span
+	}
+	return span{}
+}
+
+func (a assignment) with(value string) assignment {
+	a.value = value
+	return a
+}
+
+// valueBeforeName finds the value in {"value":"secret","name":"DB_PASSWORD"}, where the variable's name starts at i.
+func valueBeforeName(s string, i int) span {
+	head := before(s, i, maxInnocentValue)
+	members, isName := strings.CutSuffix(kindGlue.trimEnd(head), "name")
+	key := strings.LastIndex(members, `"value`)
+	if !isName || key < 0 || !strings.HasSuffix(blanks.trimEnd(strings.TrimRight(members[:key], `\`)), "{") {
+		return span{}
+	}
+	start, _, found := skipSeparator(s, i-len(head)+key+len(`"value`), false)
+	if v := readValue(s, start); found && v.quoted && v.end < i && nameValue.skip(s, v.end) == i-len(head)+len(members) {
 		return v.span
 	}
 	return span{}
@@ -179,6 +202,12 @@ func endsInNetrcEntry(s string) bool {
 
 var wordsAfterLogin = []string{"with", "using", "by", "via", "and", "or", "failed:", "failed,"}
 
+func endsLikeSecretKey(key string) bool {
+	return slices.ContainsFunc(keyEndings, func(ending string) bool {
+		return hasSuffixFold(key, ending) && assignment{key: key, ending: before(key, len(key), len(ending))}.namesSecret()
+	})
+}
+
 func (a assignment) isVariable() bool { return !strings.ContainsAny(a.key, lowerLetters) }
 
 func (a assignment) endsIn(endings ...string) bool { return containsFold(endings, a.ending) }
@@ -232,6 +261,8 @@ func (a assignment) holdsSecret() bool {
 		return !digits.all(a.value) && len(a.value) > len("yes") && (!a.loose || !a.spaced || a.key == "pass" && !a.inSentence && !isWordy(a.value))
 	case hasSuffixFold(a.ending, "data") && !hasPrefixFold(a.ending, "key"):
 		return isEncoded(a.value)
+	case a.endsIn("auth") && a.isVariable() && mixesCasesAndDigits(a.value):
+		return true
 	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64", "_pat"), a.endsIn("key") && !a.qualifiedBy(secretKeyKinds...):
 		return len(a.value) >= minRandom && !isWordy(a.value) && !isObjectName(a.value)
 	case a.namesObject():

@@ -36,6 +36,36 @@ func TestScreenHidesAValueAcrossTheEndOfItsBuffer(t *testing.T) {
 	}
 }
 
+func TestScreenSkipsNoLineThatMatters(t *testing.T) {
+	const secret, filler = "Kq3vX81mTz", "and more lines below it, so that each above has a hash\n"
+	for name, text := range map[string]string{
+		"a line that was ordinary without the one above": "  value: Kq1vX11mTz\n- name: DB_PASSWORD\n  value: " + secret + "\n",
+		"a key that comes a second time":                 "- name: DB_PASSWORD\nother\n- name: DB_PASSWORD\n  value: " + secret + "\n",
+		"a secret that differs from the last in digits":  "PASSWORD=Kq1vX11mTz\nPASSWORD=" + secret + "\n",
+		"a traced command that comes a second time":      "+ docker login --password-stdin\nother\n+ docker login --password-stdin\n+ echo swordfish7\n",
+	} {
+		bare := secret
+		if !strings.Contains(text, secret) {
+			bare = "swordfish7"
+		}
+		if got := throughScreen(t, strings.NewReader(text+"sent "+bare+"\n"+filler)); strings.Contains(got, bare) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestScreenLearnsAValueThatStandsAboveItsName(t *testing.T) {
+	for _, text := range []string{
+		"{\n  \"value\": \"Kq3vX81mTz\",\n  \"name\": \"DB_PASSWORD\"\n},\n{\n  \"value\": \"West2Europe\",\n  \"name\": \"REGION\"\n}\n",
+		"- value: West2Europe\n  name: REGION\n- value: Kq3vX81mTz\n  name: DB_PASSWORD\n",
+		"- name: REGION\n  note: first\n  value: West2Europe\n- name: DB_PASSWORD\n  value: Kq3vX81mTz\n",
+	} {
+		if got := throughScreen(t, strings.NewReader(text)); got != strings.ReplaceAll(text, "Kq3vX81mTz", standIn) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestScreenPassesOnWhatCameBeforeAnError(t *testing.T) {
 	broken := errors.New("broken")
 	text, err := io.ReadAll(Screen(io.MultiReader(strings.NewReader("one\ntw"), iotest.ErrReader(broken)), new(Known), nil))
@@ -83,7 +113,7 @@ func TestTheSameValuesAreKeptInAnyOrder(t *testing.T) {
 func TestRandomBlobsAreHidden(t *testing.T) {
 	const tries = 2000
 	// A short blob may look like a name by chance.
-	for size, mostMissed := range map[int]int{24: tries / 25, 30: tries / 50, 48: tries / 500, 90: 0} {
+	for size, mostMissed := range map[int]int{24: tries / 50, 32: tries / 200, 48: tries / 1000, 90: 0} {
 		random, missed := rand.NewChaCha8([32]byte{1}), 0
 		for i := range tries {
 			raw := make([]byte, size)

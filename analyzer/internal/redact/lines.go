@@ -12,6 +12,8 @@ type Lines struct {
 	block block
 	// name is the value of the last line, if its key was "name".
 	name string
+	// value is the last line from its key on, if that was "value" and no name stood above it.
+	value string
 	// lead is the end of the last line, if the next goes on from it: a command's flag, or an entry of netrc.
 	lead string
 	// arguments is the end of a command that is printed as a list, an item to a line.
@@ -82,7 +84,7 @@ func (l *Lines) skim(line string) {
 		return
 	}
 	l.remember(line)
-	l.name, l.lead, l.block.key = strings.Clone(l.name), strings.Clone(l.lead), strings.Clone(l.block.key)
+	l.name, l.value, l.lead, l.block.key = strings.Clone(l.name), strings.Clone(l.value), strings.Clone(l.lead), strings.Clone(l.block.key)
 }
 
 // mayIntroduce is a quick test for a trimmed line that could leave a secret pending.
@@ -90,7 +92,7 @@ func mayIntroduce(line string) bool {
 	return len(line) > 0 && (introducingEnds[line[len(line)-1]] || introducingStarts[line[0]]) && introduces(line)
 }
 
-var introducingStarts, introducingEnds = newCharset(`-"nkaml`), newCharset(`:|>-+\{`)
+var introducingStarts, introducingEnds = newCharset(`-"nvkaml`), newCharset(`:|>-+\{`)
 
 func introduces(line string) bool {
 	// Ginkgo and others rule lines off with dashes, more of them than end a PEM label.
@@ -107,7 +109,7 @@ func introduces(line string) bool {
 	if starts("- ") {
 		line = line[len("- "):]
 	}
-	return starts("name:") || starts(`"name":`) || starts("kind:") || starts("apiVersion:") || starts("machine ") || starts("login ")
+	return starts("name:") || starts(`"name":`) || starts("value:") || starts(`"value":`) || starts("kind:") || starts("apiVersion:") || starts("machine ") || starts("login ")
 }
 
 // maskAfter redacts line[from:] as if it followed lead, which holds no secret.
@@ -142,14 +144,19 @@ var indentChars = newCharset(" \t-")
 
 func (l *Lines) remember(line string) {
 	l.readEnd(line)
-	l.pending = l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.lead != "" || l.arguments != "" || l.keyFollows
+	l.pending = l.key.patience > 0 || l.block.kind != noBlock || l.name != "" || l.value != "" || l.lead != "" || l.arguments != "" || l.keyFollows
 }
 
 // readEnd reads a line from its end, since a time stamp or a log's header may stand before it.
 func (l *Lines) readEnd(line string) {
-	name, lead := l.name, l.lead
+	name, above, lead := l.name, l.value, l.lead
 	line = blanks.trimEnd(line)
-	l.name, l.lead, l.keyFollows = "", "", strings.HasSuffix(line, "certificate key:")
+	l.name, l.value, l.lead, l.keyFollows = "", "", "", strings.HasSuffix(line, "certificate key:")
+	if l.known != nil && len(line) < maxKnown {
+		if at := valueKeyAt(line); strings.HasPrefix(line[at:], "value") && !urlSafe.at(line, at-1) && (name == "" || strings.HasSuffix(line[:at], "- ")) {
+			l.value = line[at:]
+		}
+	}
 	l.arguments = withArgument(l.arguments, line)
 	if command, continued := strings.CutSuffix(line, ` \`); continued {
 		if word := command[dotted.skipBack(command, len(command)):]; strings.HasPrefix(word, "--") {
@@ -178,7 +185,10 @@ func (l *Lines) readEnd(line string) {
 	key := line[keyStart:keyEnd]
 	switch {
 	case key == "name":
-		l.name = value
+		// It is too late to mask a value above its name here, but not to learn it. A dash starts another variable.
+		if l.name = value; above != "" && !strings.HasSuffix(line[:keyStart], "- ") {
+			clean(l.name+","+above, l.known)
+		}
 	case key == "kind", key == "apiVersion":
 		l.inSecret = value == "Secret"
 	case l.block.kind != secretText && (value == "" || isBlockHeader(value) || strings.HasSuffix(value, "{")):

@@ -19,6 +19,12 @@ var (
 
 // Each line has its secrets between « and ».
 var secretLines = []string{
+	`{"value":"«Kq3vX81mTz»","name":"DB_PASSWORD"}`,
+	`env: "[{\"value\": \"«Kq3vX81mTz»\", \"name\": \"API_TOKEN\"}]"`,
+	"+ sqlplus -S shop/«walrus7»@db",
+	"+ export REGISTRY_AUTH=«Kq3vX81mTz»",
+	"+ sed -i s/DB_PASSWORD/«Kq3vX81mTz»/g db.yaml",
+	"+ sed 's|@@VALUE@@|«Kq3vX81mTz7RbW»|' db.yaml",
 	"cloning with «ghp_" + random + "».",
 	`output: "done\n«ghs_` + random + `»\n"`,
 	"«github_pat_11" + random + "_" + random + "»",
@@ -102,6 +108,11 @@ var secretLines = []string{
 }
 
 var innocentLines = []string{
+	`[{"name":"REGION","value":"West2Europe"},{"name":"DB_PASSWORD","valueFrom":{}}]`,
+	`{"value":"West2Europe","name":"REGION"}`,
+	"+ sqlplus /nolog",
+	"+ sed -i s/SIZE/Standard_D2s_v3/g db.yaml",
+	"2 passed s/PASSWORD/West2Europe/",
 	"",
 	"NAME\tREADY\t• ⚙️ 日本語",
 	`secret "x" not found`,

@@ -41,6 +41,8 @@ func detectors() []detector {
 		{"'[' ", nil, testedValue},
 		{"test -", nil, testedValue},
 		{"<<<", nil, hereString},
+		{"sed -", nil, substitutedValue}, {"sed s", nil, substitutedValue}, {"sed '", nil, substitutedValue}, {`sed "`, nil, substitutedValue},
+		{"sqlplus", argumentGaps, oracleLogin},
 		{"identified ", nil, sqlPassword},
 	}
 	for _, shape := range tokenShapes {

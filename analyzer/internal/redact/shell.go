@@ -85,3 +85,26 @@ func isGenerated(v string) bool {
 	return t.upper*8 >= len(v) && t.lower*8 >= len(v) && t.changes*5 >= len(v) && t.inWords*2 <= len(v) && t.inHumps*4 <= len(v)*3 &&
 		t.separators*10 <= len(v) && !isWordy(v)
 }
+
+var sedDelimiters = newCharset("/|#@")
+
+// substitutedValue finds the secret that a script puts into a template: sed -i s/DB_PASSWORD/secret/g.
+func substitutedValue(s string, anchor span) span {
+	if alnum.at(s, anchor.start-1) {
+		return span{}
+	}
+	s = upTo(s, anchor.end, commandReach)
+	for i := anchor.end - 1; i+len("s/") < len(s) && !strings.HasPrefix(s[i:], "sed "); i++ {
+		if s[i] != 's' || !sedDelimiters[s[i+1]] || !argumentGaps[s[i-1]] && s[i-1] != ';' {
+			continue
+		}
+		delimiter := s[i+1 : i+2]
+		placeholder, rest, _ := strings.Cut(s[i+len("s/"):], delimiter)
+		replacement, _, closed := strings.Cut(rest, delimiter)
+		start, key := len(s)-len(rest), strings.TrimSuffix(strings.Trim(placeholder, `\${}<>%@_`), "_PLACEHOLDER")
+		if closed && (isGenerated(replacement) || mixesCasesAndDigits(replacement) && endsLikeSecretKey(key)) {
+			return span{start, start + len(replacement)}
+		}
+	}
+	return span{}
+}
