@@ -93,7 +93,7 @@ type texture struct {
 	upper, lower, separators int
 	// changes are from a lower-case letter to a capital, and between a letter and a digit.
 	changes int
-	// inWords are the letters in lower-case runs that are long enough for a word, and have vowels enough.
+	// inWords are the letters in lower-case runs that are long enough for a word, and have its vowels or stand apart, as "kubectl-" does.
 	inWords int
 	// inHumps are the letters in a capital and at least two lower-case ones, as in CamelCase.
 	inHumps int
@@ -110,7 +110,7 @@ func measure(v string) (t texture) {
 		switch {
 		case smallLetters[c]:
 			end := smallLetters.skip(v, i)
-			t.addRun(v[i:end], letters.at(v, i-1))
+			t.addRun(v, span{i, end})
 			i = end - 1
 		case letters[c]:
 			t.upper++
@@ -122,9 +122,10 @@ func measure(v string) (t texture) {
 }
 
 // addRun takes a run of lower-case letters.
-func (t *texture) addRun(run string, afterCapital bool) {
+func (t *texture) addRun(v string, at span) {
 	const shortestWord = 4
-	if t.lower += len(run); afterCapital && len(run) > 1 {
+	run := at.of(v)
+	if t.lower += len(run); letters.at(v, at.start-1) && len(run) > 1 {
 		t.inHumps += 1 + len(run)
 	}
 	spoken := 0
@@ -133,7 +134,8 @@ func (t *texture) addRun(run string, afterCapital bool) {
 			spoken++
 		}
 	}
-	if len(run) >= shortestWord && spoken*4 >= len(run) {
+	setApart := !alnum.at(v, at.start-1) && !alnum.at(v, at.end)
+	if len(run) >= shortestWord && (spoken*4 >= len(run) || setApart) {
 		t.inWords += len(run)
 	}
 }
