@@ -20,6 +20,11 @@ func (v *Vocabulary) Read(text string, speaker candidate.Speaker) candidate.Read
 	if speaker.Role == candidate.UnitTest && expectation.MatchString(text) {
 		return e.Reading
 	}
+	// A messenger quotes commands and counts attempts, and neither says how anything failed.
+	e.found = slices.DeleteFunc(e.found, func(m match) bool {
+		link := e.linkAt(m.from)
+		return m.mode != noMode && link > e.Root && m.to <= e.Links[link].To && passesOn(e.Links[link].Of(text))
+	})
 	e.Topic = e.topic()
 	if !e.byPlace() && !e.bySign(false) {
 		e.Loose = e.byCode() || e.bySign(true) || e.byWait() || e.byMode()
@@ -73,9 +78,11 @@ func (e *reading) clauseAt(at int) candidate.Span {
 func IsDiagnostic(text string) bool { return diagnostic.MatchString(text) }
 
 func (e *reading) byPlace() bool {
-	// The Go command reports a module that it cannot fetch at the place of its import.
-	fetching := slices.ContainsFunc(e.found, func(m match) bool { return m.sign != nil && m.sign.category == report.Download && m.sign.when == nil })
-	return IsDiagnostic(e.text) && !fetching && e.set(report.Build, cause, e.At)
+	// The Go command reports a module that it cannot fetch at the place of its import, and a compiler a full disk at the line that it had reached.
+	elsewhere := slices.ContainsFunc(e.found, func(m match) bool {
+		return m.sign != nil && m.sign.when == nil && (m.sign.category == report.Download || m.sign.category == report.CIInfrastructure && m.sign.says == cause && !m.sign.loose)
+	})
+	return IsDiagnostic(e.text) && !elsewhere && e.set(report.Build, cause, e.At)
 }
 
 // linkAt returns the index of the link that holds a place in the text, or of the one before it.

@@ -17,7 +17,7 @@ var (
 	// plumbing is a link that a library adds to every error.
 	plumbing = whole(
 		`(?:received unexpected |rpc |runtime |connection |internal |original |unhandled |reconciler? )?err(?:or)?(?: occurred)?`, `fatal(?: error)?`, `(?:observed a )?panic`, `info`, `warning`, `fail`,
-		`output|stderr|stdout|message|reason|caused by|code = \w+|transport|error while dialing.*|connect|getsockopt|read|net/http|googleapi`,
+		`(?:command )?output|stderr|stdout|message|reason|caused by|code = \w+|transport|error while dialing.*|connect|getsockopt|read|net/http|googleapi`,
 		`(?:dial|read|write) (?:tcp|udp)\d?(?: \S+)?`, `statuscode|requestid|hostid|\d+, requestid`, `<?nil>?`, `error from server(?: \(\w+\))?`,
 		`\d+ errors? occurred`,
 	)
@@ -27,12 +27,13 @@ var (
 		`fail(?:ed)?(?: \S+){0,2}(?: \[\w+ failed\])?`, `(?:test suite|command|some steps|one or more \w+) (?:failed|exited).*`, `fail! -.*`, `traceback \(most recent call last\)`,
 		`(?:subprocess\.|raise )calledprocesserror.*`, `main process exited.*`, `(?:\+\+\+|!!!) .*`,
 		`step \S+ failed after .*`, `error executing test process`, `wrapped process failed`, `failed to execute wrapped command`, `(?:\d+ [a-z ]+, )*[1-9]\d* (?:\w+ )?fail(?:ed|ures?)?, .*`, `there were (?:additional )?failures detected.*`,
-		`cluster not yet healthy`, `no progress made.*`, `action failed after \d+ attempts`, `client rate limiter wait returned an error`, `context canceled`, `leader ?election lost`,
+		`cluster not yet healthy`, `no progress made.*`, `action failed after \d+ attempts`, `(?:retry budget|retries|attempts) (?:exhausted|exceeded)(?: \(.*)?`, `.* ran out of (?:retries|attempts)`,
+		`client rate limiter wait returned an error`, `context canceled`, `leader ?election lost`,
 		`\+ EXIT_VALUE=\d+`, `something went wrong`, `encountered \d+ errors`, `error during [./]\S+.*`,
 	)
 	// closing is a messenger, or a place in a script, after any words.
 	closing = whole(
-		`.*\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?\d+\]?`, `.*\bexit(?:ed with(?: \S+){1,3}| code)`, `.*did not complete successfully`, `.*\] Error \d+`,
+		`.*\bexit(?:ed| status| code)(?: with)?(?: \S+){0,3}?:? \[?(?:\d+|0x[\da-f]+)\]?`, `.*\bexit(?:ed with(?: \S+){1,3}| code)`, `.*did not complete successfully`, `.*\] Error \d+`,
 		`.*non-zero exit status.*`, `.*failed with result '.*`, `.* failed with error`, `.* line \d+`, `line \d+`,
 	)
 	// An attempt says what was being done. With nothing after it, the reason is elsewhere.
@@ -48,9 +49,9 @@ var (
 )
 
 // IsPlumbing reports whether a link tells a reader nothing.
-func IsPlumbing(link string) bool {
-	return plumbing.MatchString(link) || messenger.MatchString(link) || closing.MatchString(link)
-}
+func IsPlumbing(link string) bool { return plumbing.MatchString(link) || passesOn(link) }
+
+func passesOn(link string) bool { return messenger.MatchString(link) || closing.MatchString(link) }
 
 // IsTimeout reports whether a link says only that time ran out.
 func IsTimeout(link string) bool { return timeout.MatchString(link) }

@@ -35,12 +35,26 @@ func TestMessenger(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Error: exit status 1":                    true,
 		"make[1]: *** [Makefile:3: test] Error 2": true,
+		"exit status 0xc000013a":                  true,
+		"retries exhausted (5 attempts)":          true,
+		"ERROR: we ran out of retries":            true,
 		"Test Suite Failed":                       true,
 		"exit status 1: no space left on device":  false,
 		"Error: unknown flag: --widgets":          false,
 	} {
 		if got := classify.IsMessenger(text); got != want {
 			t.Errorf("IsMessenger(%q) = %t", text, got)
+		}
+	}
+}
+
+func TestAMessengersWordsGiveNoCategory(t *testing.T) {
+	for _, text := range []string{
+		`the drawer is jammed: command "till --privileged open" failed with error: exit status 2`,
+		"the drawer is jammed: retry budget exhausted (3 attempts)",
+	} {
+		if got := classify.Known().Read(text, candidate.Speaker{}); got.Category != "" {
+			t.Errorf("%q is read as %s", text, got.Category)
 		}
 	}
 }
