@@ -36,7 +36,7 @@ type Builder struct {
 	// crash is the error whose stack trace is under way.
 	crash *Error
 
-	Memo
+	memo
 	owners *owners
 }
 

@@ -13,40 +13,37 @@ type wording struct {
 	erring   bool
 }
 
-// Memo spares a log's messages a second reading, since most come again soon, word for word or but for their numbers.
-type Memo struct {
+// memo spares a log's messages a second reading, since most come again soon, word for word.
+type memo struct {
 	logline.Templater
 	asked int
-	// A slot holds the latest message or template that fell in it. The lowest bit of each key says whether it is erring.
-	messages  *[1 << 11]struct{ key, template uint64 }
-	templates *[1 << 13]uint32
+	// A slot holds the latest message that fell in it.
+	slots *[memoSlots]remembered
+}
+
+const memoSlots = 1 << 12
+
+type remembered struct {
+	hash uint64
+	wording
 }
 
 var memoSeed = maphash.MakeSeed()
 
-func (m *Memo) wording(msg []byte) wording {
-	// A short text is not worth the tables.
+func (m *memo) wording(msg []byte) wording {
+	// A short text is not worth the table.
 	if m.asked++; m.asked < logline.ShortText {
-		return wording{m.Template(msg), logline.LooksLikeError(msg)}
+		return m.read(msg)
 	}
-	if m.messages == nil {
-		m.messages, m.templates = new([1 << 11]struct{ key, template uint64 }), new([1 << 13]uint32)
+	if m.slots == nil {
+		m.slots = new([memoSlots]remembered)
 	}
 	hash := maphash.Bytes(memoSeed, msg)
-	slot := &m.messages[hash>>32%uint64(len(m.messages))]
-	if slot.key|1 != hash|1 {
-		slot.template = m.Template(msg)
-		slot.key = hash&^1 | m.erring(msg, slot.template)
+	slot := &m.slots[hash%memoSlots]
+	if slot.hash != hash {
+		*slot = remembered{hash, m.read(msg)}
 	}
-	return wording{slot.template, slot.key&1 == 1}
+	return slot.wording
 }
 
-func (m *Memo) erring(msg []byte, template uint64) (bit uint64) {
-	slot, key := &m.templates[template>>40%uint64(len(m.templates))], uint32(template)
-	if *slot|1 != key {
-		if *slot = key &^ 1; logline.LooksLikeError(msg) {
-			*slot = key
-		}
-	}
-	return uint64(*slot & 1)
-}
+func (m *memo) read(msg []byte) wording { return wording{m.Template(msg), logline.LooksLikeError(msg)} }

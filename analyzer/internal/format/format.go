@@ -37,7 +37,7 @@ func newJob(artifact string) *Job {
 	return j
 }
 
-// NewJob starts reading a job's log.
+// NewJob starts reading a job's log. Each reader is listed with the first two bytes of the lines that open its format.
 func NewJob(artifact string) *Job {
 	j := newJob(artifact)
 	j.use(&entrypoint{job: j}, anything)

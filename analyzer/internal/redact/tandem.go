@@ -8,11 +8,11 @@ func Tandem(first, second io.Reader) (leader, follower io.Reader) {
 	found, taught := &Known{journaled: true}, new(Known)
 	// learnt holds, for each stretch that the follower has yet to pass, how long the journal was after it.
 	var learnt []int
-	lead := &screen{source: first, hide: found, lines: Lines{known: found}}
-	lead.examine = func(text string) {
-		lead.study(text)
+	reader := newLearner(found)
+	lead := &screen{source: first, hide: found, examine: func(text string) {
+		reader.study(text)
 		learnt = append(learnt, len(found.journal))
-	}
+	}}
 	copied := 0
 	follow := &screen{source: second, hide: taught, examine: func(string) {
 		upTo := len(found.journal)
