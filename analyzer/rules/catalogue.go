@@ -14,7 +14,7 @@ type Catalogue struct {
 	digest string
 	// prefilter finds every rule's literals in one pass, so that patterns run only where they stand a chance.
 	prefilter sieve.Table[literal]
-	// unfiltered are the rules without a literal, or with one too short to look for.
+	// unfiltered are the rules without a literal.
 	unfiltered []int
 }
 
@@ -26,9 +26,8 @@ type literal struct {
 func newCatalogue(rules []*Rule, digest string) *Catalogue {
 	c := &Catalogue{rules: rules, digest: digest}
 	for index, rule := range rules {
-		if len(rule.literals) == 0 || slices.ContainsFunc(rule.literals, func(text string) bool { return len(text) < sieve.Shortest }) {
+		if len(rule.literals) == 0 {
 			c.unfiltered = append(c.unfiltered, index)
-			continue
 		}
 		for _, text := range rule.literals {
 			c.prefilter.Put(literal{text, index}, text)
@@ -65,7 +64,7 @@ func (c *Catalogue) first(values fieldValues, harmless bool) *Rule {
 
 // candidates returns, in order, the indexes of the rules whose literal is present, or that have none.
 func (c *Catalogue) candidates(values fieldValues) []int {
-	found := slices.DeleteFunc(slices.Clone(c.unfiltered), func(index int) bool { return !c.rules[index].hasLiteral(values) })
+	found := slices.Clone(c.unfiltered)
 	for f := range fieldCount {
 		value := values[f]
 		for at := c.prefilter.Next(value, 0); at < len(value); at = c.prefilter.Next(value, at+1) {

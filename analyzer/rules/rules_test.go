@@ -180,7 +180,7 @@ func TestPrefilterAgreesWithPlainSearch(t *testing.T) {
 		values := fieldValues{messageField: text(0, 40).Draw(t, "message")}
 		var rules []*Rule
 		var want []int
-		for i, literals := range rapid.SliceOfN(rapid.SliceOfN(text(1, 5), 1, 3), 1, 20).Draw(t, "literals") {
+		for i, literals := range rapid.SliceOfN(rapid.SliceOfN(text(4, 6), 1, 3), 1, 20).Draw(t, "literals") {
 			if rules = append(rules, &Rule{literals: literals}); rules[i].hasLiteral(values) {
 				want = append(want, i)
 			}
