@@ -151,7 +151,7 @@ func (b *Builder) inspect(rec *logline.Record, use Use, said wording) {
 		b.Recovered(rec.Seq - 1)
 		return
 	}
-	if template != 0 && (use == Erred || rec.Level >= logline.Error || said.erring) {
+	if template != 0 && (use == Erred || rec.Level >= logline.Error || said.looksLikeError) {
 		entry := b.errors.add(rec, template)
 		entry.Command, entry.Preceding, entry.Speaker = b.command, b.Last, b.speaker
 		if rec.Unit != nil {

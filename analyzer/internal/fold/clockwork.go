@@ -42,7 +42,7 @@ func timeAt(word []byte, i int, rest []byte) int {
 	if _, n := logline.ParseClock(word[i:]); n > 0 {
 		return n
 	}
-	if i > 0 && (isDigit(word[i-1]) || word[i-1] == '.') {
+	if i > 0 && isDigit(word[i-1]) || i > 1 && word[i-1] == '.' && isDigit(word[i-2]) {
 		return 0
 	}
 	number := skipAny(word, i, "")

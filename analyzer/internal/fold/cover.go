@@ -98,7 +98,7 @@ func (b *Builder) LoopOf(seq int) (loop *report.Loop, opens bool) {
 // It reports whether Watch was told of the record.
 func (b *Builder) Place(seq int, line *report.LogLine) bool {
 	o := b.owners
-	e := &o.entries[0]
+	e := o.at(seq)
 	// A count needs the line that it counts.
 	if c := coverOf(e); c != nil && c.fold.FirstLine == 0 && (c.fold.Times == 0 || c.first == seq) {
 		o.open(c, seq, line.Line)

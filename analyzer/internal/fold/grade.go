@@ -66,7 +66,7 @@ func (e *entry) judge(rec *logline.Record, use Use, said wording, continued bool
 	case said.template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
 	case use == Erred || rec.Level >= logline.Error || use != Spent && levelOf(rec) >= logline.Error:
 		e.grade = declared
-	case !said.erring:
+	case !said.looksLikeError:
 	case use == Spent:
 		e.grade = max(e.grade, mentioned)
 	default:

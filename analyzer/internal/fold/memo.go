@@ -9,8 +9,8 @@ import (
 // A wording is what a message's words alone say.
 type wording struct {
 	// template is 0 for a message without words.
-	template uint64
-	erring   bool
+	template       uint64
+	looksLikeError bool
 }
 
 // memo spares a log's messages a second reading, since most come again soon, word for word.

@@ -12,9 +12,9 @@ const lookback = 4000
 // owners remembers what stands for each record until the record is printed.
 // A nil *owners remembers nothing, as an analysis has no use for it.
 type owners struct {
-	// entries[i] is about record base+i. They lie in room.
-	entries, room []entry
-	base          int
+	// entries[i] is about record base+i. They are a part of backing.
+	entries, backing []entry
+	base             int
 	// holds are the first records of the covers that are not yet decided.
 	holds []*int
 	// horizon is a record before which none is held.
@@ -74,11 +74,11 @@ func (o *owners) at(seq int) *entry {
 func (o *owners) extend(seq int) {
 	known, needed := len(o.entries), seq-o.base+1
 	if needed > cap(o.entries) {
-		if 2*needed > len(o.room) {
-			o.room = make([]entry, 2*needed+lookback)
+		if 2*needed > len(o.backing) {
+			o.backing = make([]entry, 2*needed+lookback)
 		}
-		o.entries = o.room[:copy(o.room, o.entries)]
-		clear(o.room[known:])
+		o.entries = o.backing[:copy(o.backing, o.entries)]
+		clear(o.backing[known:])
 	}
 	o.entries = o.entries[:needed]
 }

@@ -23,7 +23,7 @@ type message struct {
 	firstSeq, lastSeq int
 	line, part        int
 	time              logline.Time
-	text              draft
+	text              unclipped
 	// streak counts the template's occurrences so far that were close together.
 	streak int
 	// previous is how many messages back the one before lies, and next whether another follows.
@@ -197,7 +197,7 @@ func (r *repeats) addMember(template uint64, text []byte) (index int) {
 	}
 	if reason == Repeating {
 		added.worded = speaksOfWaiting(text)
-		added.erring = !added.worded && r.builder.wording(text).erring
+		added.erring = !added.worded && r.builder.wording(text).looksLikeError
 	}
 	r.members = append(r.members, added)
 	return len(r.members) - 1

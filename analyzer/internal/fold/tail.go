@@ -14,7 +14,7 @@ type Said struct {
 // tail holds a step's last lines that had no header and that no reader knew, in buffers that are reused.
 type tail struct {
 	lines [tailLines]struct {
-		text              draft
+		text              unclipped
 		number, part, seq int
 	}
 	count int

@@ -68,7 +68,7 @@ func makeSpeaker(target []byte) candidate.Speaker {
 // prompts reads the commands in text that a person copied from a terminal.
 type prompts struct{ job *Job }
 
-func (p *prompts) following() bool { return p.job.Records < logline.ShortText }
+func (p *prompts) underway() bool { return p.job.Records < logline.ShortText }
 
 func (p *prompts) read(rec *logline.Record) fold.Use {
 	if string(rec.Msg) == "^C" {

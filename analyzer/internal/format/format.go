@@ -1,5 +1,5 @@
 // Package format knows what each program prints. There is one reader for each
-// format, every reader runs on every log, and all report to a fold.Builder.
+// format, every log is offered to all of them, and all report to a fold.Builder.
 package format
 
 import (
@@ -37,50 +37,41 @@ func newJob(artifact string) *Job {
 	return j
 }
 
-// NewJob starts reading a job's log. Each reader is listed with the first two bytes of the lines that open its format.
+// NewJob starts reading a job's log.
 func NewJob(artifact string) *Job {
 	j := newJob(artifact)
 	j.use(&entrypoint{job: j}, anything)
 	j.use(j.ginkgo, anything)
-	j.use(j.goTest, "== -- ok FA PA pa fa WA")
-	j.use(&kopsValidate{job: j}, "(w Co Er IN In KI Ma NO No Po Th VA Va Yo")
-	j.use(&kopsRollingUpdate{job: j}, "Cl Co Er Ig Ro St Wa co de er ev fa ma")
-	j.use(&kopsTasks{job: j}, kopsTaskOpenings)
+	j.use(j.goTest, "-=FPWfop")
+	j.use(&kopsValidate{job: j}, "(CEIKMNPTVY")
+	j.use(&kopsRollingUpdate{job: j}, "CEIRSWcdefm")
+	j.use(&kopsTasks{job: j}, "CENTe")
 	j.use(&kopsDelete{job: j}, anything)
-	j.use(&clusterctl{job: j}, "Cr De Er Fe In Op Pa Pe Re Wa Yo")
-	j.use(&kind{job: j}, "Cr De ER Se ✓")
-	j.use(&kubeadm{job: j}, kubeadmOpenings)
-	j.use(&python{job: j}, pythonOpenings)
-	j.use(&ansible{job: j}, ".. PL TA ch ok")
-	j.use(&describeTree{job: j}, "Cl ├")
-	j.use(j.status, `- " Co Er Fa Ki La Na co er fa ki la na`)
-	j.use(j.events, eventOpenings)
-	j.use(&kubectlTable{job: j}, "NA "+names)
-	j.use(&verifyScripts{job: j}, "FA SU Ve")
-	j.use(&kubetest{job: j}, "/ . $ + ⚙ Cl Er Ru cl k m p")
+	j.use(&clusterctl{job: j}, "CDEFIOPRWY")
+	j.use(&kind{job: j}, "CDES✓")
+	j.use(&kubeadm{job: j}, "[-AIOTUYep")
+	j.use(&python{job: j}, "DFT")
+	j.use(&ansible{job: j}, ".PTco")
+	j.use(&describeTree{job: j}, "C├")
+	j.use(j.status, `-"CEFKLNcefkln`)
+	j.use(j.events, anything)
+	j.use(&kubectlTable{job: j}, anything)
+	j.use(&verifyScripts{job: j}, "FSV")
+	j.use(&kubetest{job: j}, "/.$+⚙CERckmp")
 	j.use(&shell{job: j}, anything)
-	j.use(&prompts{job: j}, "^C")
+	j.use(&prompts{job: j}, "^")
 	return j
 }
-
-const (
-	// names is how the names of objects start.
-	names            = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9"
-	kopsTaskOpenings = "Co Er No Ta er"
-	kubeadmOpenings  = "[ - Ad If On Th To Un Yo e p"
-	pythonOpenings   = "Du Fi Th Tr"
-	eventOpenings    = "$ + <u <i Na No Re Wa " + names
-)
 
 // NewComponent starts reading the log of one program on a cluster. It has no
 // steps, and the commands and tests that it mentions are not the job's.
 func NewComponent(artifact string) *Job {
 	j := newJob(artifact)
-	j.use(&kopsTasks{job: j}, kopsTaskOpenings)
-	j.use(&boot{job: j}, "= T Y s")
-	j.use(&python{job: j}, pythonOpenings)
-	j.use(&kubeadm{job: j}, kubeadmOpenings)
-	j.use(j.events, eventOpenings)
+	j.use(&kopsTasks{job: j}, "CENTe")
+	j.use(&boot{job: j}, "=TYs")
+	j.use(&python{job: j}, "DFT")
+	j.use(&kubeadm{job: j}, "[-AIOTUYep")
+	j.use(j.events, anything)
 	return j
 }
 

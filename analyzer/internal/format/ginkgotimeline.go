@@ -16,9 +16,9 @@ import (
 //	[FAILED] in [It] - helpers.go:146 @ 02/04/26 10:20:02.481
 type timeline struct {
 	namespace, cluster, controlPlane string
-	// latest is the last step before the failure. If parted, that is of the clean-up, and working is the last before it.
+	// latest is the last step before the failure. If pastWork, that is of the clean-up, and working is the last step before the clean-up.
 	latest, working announcement
-	parted          bool
+	pastWork        bool
 	cleaningUp      bool
 	hasFailed       bool
 	// marked is the line that marks the failure, and place is where that says it happened.
@@ -149,12 +149,12 @@ func (t *timeline) announce(rec *logline.Record, step []byte) {
 		return
 	}
 	if t.cleaningUp = t.cleaningUp || startsCleanUp(step); t.cleaningUp {
-		if t.ended = cmp.Or(t.ended, rec.Seq); !t.parted {
+		if t.ended = cmp.Or(t.ended, rec.Seq); !t.pastWork {
 			t.working, t.latest = t.latest, t.working
 		}
 	}
 	t.latest.set(rec.Msg, rec)
-	t.parted = t.cleaningUp
+	t.pastWork = t.cleaningUp
 }
 
 // startsCleanUp matters for Ginkgo v1, which does not say when in its timeline a spec failed.
@@ -169,7 +169,7 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 	}
 	t.hasFailed = true
 	if _, _, inTimeline := cutState(rec.Msg); inTimeline {
-		t.parted, t.ended = false, rec.Seq
+		t.pastWork, t.ended = false, rec.Seq
 	}
 	if _, place, found := cut(rec.Msg, "] - "); found {
 		t.marked, t.place = rec.Keep(""), string(firstField(place))
@@ -183,13 +183,13 @@ func (t *timeline) noteFailure(rec *logline.Record) {
 func (t *timeline) noteRunning(rec *logline.Record, step []byte) {
 	if t.latest.number == 0 || !bytes.Contains(t.latest.text, step) {
 		t.latest.set(rec.Msg, rec)
-		t.parted = false
+		t.pastWork = false
 	}
 }
 
 // doing returns the step in which a spec failed, given the node that failed.
 func (t *timeline) doing(node string) *announcement {
-	if !t.parted || strings.Contains(node, "After") || strings.Contains(node, "Cleanup") {
+	if !t.pastWork || strings.Contains(node, "After") || strings.Contains(node, "Cleanup") {
 		return &t.latest
 	}
 	return &t.working

@@ -50,7 +50,7 @@ type goTestRun struct {
 
 func (g *goTest) active() bool { return g.current != nil || len(g.running) > 0 }
 
-func (g *goTest) following() bool { return g.current != nil || g.crash != nil }
+func (g *goTest) underway() bool { return g.current != nil || g.crash != nil }
 
 func (g *goTest) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {

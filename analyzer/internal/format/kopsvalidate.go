@@ -30,7 +30,7 @@ type kopsValidate struct {
 // gap lies between two subjects. An empty end is open.
 type gap struct{ after, before string }
 
-func (v *kopsValidate) following() bool { return v.job.polls(validateLoop) }
+func (v *kopsValidate) underway() bool { return v.job.polls(validateLoop) }
 
 func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {

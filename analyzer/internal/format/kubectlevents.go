@@ -42,8 +42,6 @@ var (
 	describeCommand = pattern.New(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
 )
 
-func (e *kubectlEvents) following() bool { return len(e.warnings) > 0 }
-
 func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 	if len(e.warnings) > 0 && (rec.Seq-e.warnings[len(e.warnings)-1].seq > tableGap || len(e.warnings) == maxEvents) {
 		e.finish()

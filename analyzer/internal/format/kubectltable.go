@@ -28,8 +28,6 @@ type kubectlTable struct {
 	told map[string]string
 }
 
-func (t *kubectlTable) following() bool { return t.job.polls(tableLoop) }
-
 func (t *kubectlTable) read(rec *logline.Record) fold.Use {
 	j := t.job
 	if j.polls(tableLoop) && rec.Seq-t.lastSeq > tableGap {

@@ -18,7 +18,7 @@ type python struct {
 	sourceSeq, indent int
 }
 
-func (p *python) following() bool { return p.sourceSeq > p.job.Records }
+func (p *python) underway() bool { return p.sourceSeq > p.job.Records }
 
 func (p *python) read(rec *logline.Record) fold.Use {
 	switch {

@@ -37,7 +37,7 @@ func TestReadersAreListedForAllThatTheyRead(t *testing.T) {
 		for _, start := range []func(string) *format.Job{format.NewJob, format.NewComponent} {
 			unlisted := start("log")
 			if unlisted.ShowEverything(); !reflect.DeepEqual(read(start("log"), log), read(unlisted, log)) {
-				t.Errorf("a reader misses an opening of the log that starts %.120q", log)
+				t.Errorf("a reader misses a line of the log that starts %.120q", log)
 			}
 		}
 	}

@@ -24,7 +24,7 @@ type status struct {
 	inMessage       bool
 }
 
-func (s *status) following() bool { return s.open || s.inMessage }
+func (s *status) underway() bool { return s.open || s.inMessage }
 
 func (s *status) read(rec *logline.Record) fold.Use {
 	const longestKey, longestMessage = 24, 20
@@ -137,7 +137,7 @@ var (
 	treeStatus = pattern.New(`^(?:[├└]─(\w+) +)?.*?(?:(\w+): )?\b(True|False|Unknown) +(?:(Info|Warning|Error) +)?(\S+)?`)
 )
 
-func (t *describeTree) following() bool { return t.lastSeq >= t.job.Records }
+func (t *describeTree) underway() bool { return t.lastSeq >= t.job.Records }
 
 func (t *describeTree) read(rec *logline.Record) fold.Use {
 	const messageColumn, longestMessage = 40, 12

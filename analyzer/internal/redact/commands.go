@@ -193,6 +193,8 @@ func oracleLogin(s string, anchor span) span {
 	v := readValue(s, slash+1).span
 	if at := strings.LastIndexByte(v.of(s), '@'); at >= 0 {
 		v.end = v.start + at
+	} else if strings.ContainsAny(v.of(s), "./") {
+		return span{} // a script's path
 	}
 	if isPlaceholder(v.of(s)) {
 		return span{}

@@ -63,9 +63,9 @@ func denseRuns(s string, from int) iter.Seq[span] {
 // holdsOpaque is false of a line that has no blob, no bootstrap token and no line of a key.
 func holdsOpaque(s string) bool {
 	for run := range denseRuns(s, 0) {
-		if before(s, run.start, 1) == "." || blobIn(s, run, blobAlphabets).found() || loneKeyLine(s, 0).found() {
+		if before(s, run.start, 1) == "." || blobIn(s, run, blobAlphabets).found() {
 			return true
 		}
 	}
-	return false
+	return loneKeyLine(s, 0).found()
 }

@@ -111,9 +111,9 @@ func valueBeforeName(s string, i int) span {
 	if !isName || key < 0 || !strings.HasSuffix(blanks.trimEnd(strings.TrimRight(members[:key], `\`)), "{") {
 		return span{}
 	}
-	start, _, found := skipSeparator(s, i-len(head)+key+len(`"value`), false)
-	if v := readValue(s, start); found && v.quoted && v.end < i && nameValue.skip(s, v.end) == i-len(head)+len(members) {
-		return v.span
+	start, _, found := skipSeparator(members, key+len(`"value`), false)
+	if v, offset := readValue(members, start), i-len(head); found && v.quoted && v.end < len(members) && nameValue.all(members[v.end:]) {
+		return span{offset + v.start, offset + v.end}
 	}
 	return span{}
 }
@@ -202,9 +202,11 @@ func endsInNetrcEntry(s string) bool {
 
 var wordsAfterLogin = []string{"with", "using", "by", "via", "and", "or", "failed:", "failed,"}
 
-func endsLikeSecretKey(key string) bool {
+// assignsSecret says whether key=value would be masked.
+func assignsSecret(key, value string) bool {
 	return slices.ContainsFunc(keyEndings, func(ending string) bool {
-		return hasSuffixFold(key, ending) && assignment{key: key, ending: before(key, len(key), len(ending))}.namesSecret()
+		a := assignment{key: key, ending: before(key, len(key), len(ending)), value: value}
+		return hasSuffixFold(key, ending) && a.namesSecret() && a.holdsSecret()
 	})
 }
 
@@ -261,7 +263,7 @@ func (a assignment) holdsSecret() bool {
 		return !digits.all(a.value) && len(a.value) > len("yes") && (!a.loose || !a.spaced || a.key == "pass" && !a.inSentence && !isWordy(a.value))
 	case hasSuffixFold(a.ending, "data") && !hasPrefixFold(a.ending, "key"):
 		return isEncoded(a.value)
-	case a.endsIn("auth") && a.isVariable() && mixesCasesAndDigits(a.value):
+	case a.endsIn("auth") && a.isVariable() && mixesCasesAndDigits(a.value) && measure(a.value).changes*3 >= len(a.value):
 		return true
 	case a.endsIn("sig", "signature", "auth", "authorization", "cookie", "b64", "base64", "_pat"), a.endsIn("key") && !a.qualifiedBy(secretKeyKinds...):
 		return len(a.value) >= minRandom && !isWordy(a.value) && !isObjectName(a.value)

@@ -58,6 +58,8 @@ func TestScreenLearnsAValueThatStandsAboveItsName(t *testing.T) {
 	for _, text := range []string{
 		"{\n  \"value\": \"Kq3vX81mTz\",\n  \"name\": \"DB_PASSWORD\"\n},\n{\n  \"value\": \"West2Europe\",\n  \"name\": \"REGION\"\n}\n",
 		"- value: West2Europe\n  name: REGION\n- value: Kq3vX81mTz\n  name: DB_PASSWORD\n",
+		"10:00:00 - value: Kq3vX81mTz\n10:00:01   name: DB_PASSWORD\n",
+		"  taints:\n  - key: pool\n    value: gpu-pool-1\n  name: bootstrap-token\n",
 		"- name: REGION\n  note: first\n  value: West2Europe\n- name: DB_PASSWORD\n  value: Kq3vX81mTz\n",
 	} {
 		if got := throughScreen(t, strings.NewReader(text)); got != strings.ReplaceAll(text, "Kq3vX81mTz", standIn) {

@@ -53,7 +53,7 @@ var returns = newCharset("\r")
 // ordinaryLines remembers the hashes of some lines. A slot holds the latest that fell in it.
 type ordinaryLines []uint64
 
-// newOrdinaryLines is given the first stretch of a file, since one that is all in it needs few slots.
+// newOrdinaryLines goes by the length of a file's first stretch: a small file needs few slots.
 func newOrdinaryLines(stretch int) ordinaryLines {
 	if stretch < screenBytes/2 {
 		return make(ordinaryLines, 1<<7)
@@ -65,7 +65,7 @@ func (o ordinaryLines) slot(hash uint64) *uint64 { return &o[hash&uint64(len(o)-
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.
 func (s *learner) studyLine(line string) (matters bool) {
-	trimmed := line[blanks.skip(line, 0):]
+	trimmed := line[afterStamp(line):]
 	// In XML, the first line of a text follows its tags.
 	for strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, "{") {
 		_, trimmed, _ = strings.Cut(trimmed, ">")

@@ -12,8 +12,9 @@ type Lines struct {
 	block block
 	// name is the value of the last line, if its key was "name".
 	name string
-	// value is the last line from its key on, if that was "value" and no name stood above it.
-	value string
+	// value is the last line from valueColumn on, if its key stood there, was "value", and had no name above it.
+	value       string
+	valueColumn int
 	// lead is the end of the last line, if the next goes on from it: a command's flag, or an entry of netrc.
 	lead string
 	// arguments is the end of a command that is printed as a list, an item to a line.
@@ -149,12 +150,12 @@ func (l *Lines) remember(line string) {
 
 // readEnd reads a line from its end, since a time stamp or a log's header may stand before it.
 func (l *Lines) readEnd(line string) {
-	name, above, lead := l.name, l.value, l.lead
+	name, above, aboveColumn, lead := l.name, l.value, l.valueColumn, l.lead
 	line = blanks.trimEnd(line)
 	l.name, l.value, l.lead, l.keyFollows = "", "", "", strings.HasSuffix(line, "certificate key:")
 	if l.known != nil && len(line) < maxKnown {
 		if at := valueKeyAt(line); strings.HasPrefix(line[at:], "value") && !urlSafe.at(line, at-1) && (name == "" || strings.HasSuffix(line[:at], "- ")) {
-			l.value = line[at:]
+			l.value, l.valueColumn = line[at:], at
 		}
 	}
 	l.arguments = withArgument(l.arguments, line)
@@ -186,7 +187,7 @@ func (l *Lines) readEnd(line string) {
 	switch {
 	case key == "name":
 		// It is too late to mask a value above its name here, but not to learn it. A dash starts another variable.
-		if l.name = value; above != "" && !strings.HasSuffix(line[:keyStart], "- ") {
+		if l.name = value; above != "" && aboveColumn == keyStart && !strings.HasSuffix(line[:keyStart], "- ") {
 			clean(l.name+","+above, l.known)
 		}
 	case key == "kind", key == "apiVersion":

@@ -24,7 +24,7 @@ var secretLines = []string{
 	"+ sqlplus -S shop/«walrus7»@db",
 	"+ export REGISTRY_AUTH=«Kq3vX81mTz»",
 	"+ sed -i s/DB_PASSWORD/«Kq3vX81mTz»/g db.yaml",
-	"+ sed 's|@@VALUE@@|«Kq3vX81mTz7RbW»|' db.yaml",
+	"+ sed 's|@@API_TOKEN@@|«Kq3vX81mTz7RbW»|' db.yaml",
 	"cloning with «ghp_" + random + "».",
 	`output: "done\n«ghs_` + random + `»\n"`,
 	"«github_pat_11" + random + "_" + random + "»",
@@ -111,6 +111,9 @@ var innocentLines = []string{
 	`[{"name":"REGION","value":"West2Europe"},{"name":"DB_PASSWORD","valueFrom":{}}]`,
 	`{"value":"West2Europe","name":"REGION"}`,
 	"+ sqlplus /nolog",
+	"+ sqlplus scripts/init.sql",
+	"+ export OS_AUTH=v3OidcPassword",
+	"+ sed -e s/FEATURE_NAME/IPv6DualStack/g -e s/AWS_SSH_KEY/ShopE2eKey1/ cluster.yaml",
 	"+ sed -i s/SIZE/Standard_D2s_v3/g db.yaml",
 	"2 passed s/PASSWORD/West2Europe/",
 	"",
@@ -308,6 +311,9 @@ func BenchmarkText(b *testing.B) {
 		"members": strings.Repeat(`data: a: `, 1<<16),
 		"echoes":  strings.Repeat("echo '[[ <<<", 1<<16),
 		"servers": strings.Repeat("a@b/c", 1<<17),
+		"names":   strings.Repeat("a", 1<<19) + strings.Repeat(` {"valueFrom":1,"name":"PASSWORD"}`, 1<<14),
+		"edits":   strings.Repeat("sed s/ s/a sqlplus -a ", 1<<15),
+		"dense":   strings.Repeat(" ", 1<<19) + strings.Repeat("0123456789abcdef ", 1<<15),
 		"flags":   strings.Repeat("curl login -p $A -u ", 1<<15),
 	} {
 		b.Run(name, func(b *testing.B) {

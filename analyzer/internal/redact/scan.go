@@ -57,14 +57,14 @@ func detectors() []detector {
 	return all
 }
 
-// heads are what the sieve looks for, lead bytes into the anchor. One that ends in marks is
-// rarest there, as "test -" is. The byte after a short anchor keeps most words from stopping the sieve.
-func (d detector) heads() (lead int, heads []string) {
+// heads returns the texts for which the sieve stops, and how far into the anchor they start. They are chosen to be rare:
+// the end of an anchor such as "test -", and a short anchor together with each byte that may follow it.
+func (d detector) heads() (offset int, heads []string) {
 	if end := len(d.anchor); end > sieve.Shortest {
 		if !urlSafe[d.anchor[end-1]] || !urlSafe[d.anchor[end-2]] || d.anchor[end-1] == '_' {
-			lead = end - sieve.Shortest - 1
+			offset = end - sieve.Shortest - 1
 		}
-		return lead, []string{d.anchor[lead:]}
+		return offset, []string{d.anchor[offset:]}
 	}
 	for next := range byte(utf8.RuneSelf) {
 		if d.followers == nil || d.followers[next] {
@@ -74,10 +74,10 @@ func (d detector) heads() (lead int, heads []string) {
 	return 0, heads
 }
 
-// A placed detector's anchor starts lead bytes before the place at which the sieve stops for it.
+// A placed detector's anchor starts offset bytes before the place at which the sieve stops for it.
 type placed struct {
 	detector
-	lead int
+	offset int
 }
 
 var anchors = indexDetectors()
@@ -85,8 +85,8 @@ var anchors = indexDetectors()
 func indexDetectors() *sieve.Table[*placed] {
 	table := new(sieve.Table[*placed])
 	for _, d := range detectors() {
-		lead, heads := d.heads()
-		item := &placed{d, lead}
+		offset, heads := d.heads()
+		item := &placed{d, offset}
 		for _, head := range heads {
 			table.Put(item, head)
 		}
@@ -155,7 +155,7 @@ func nextAnchored(s string, from int) span {
 // detectAt takes a place at which the sieve has stopped.
 func detectAt(s string, i int) span {
 	for _, d := range anchors.At(s[i:]) {
-		start := i - d.lead
+		start := i - d.offset
 		end := start + len(d.anchor)
 		if start < 0 || end >= len(s) || d.followers != nil && !d.followers[s[end]] || !sieve.HasPrefix(s[start:], d.anchor) {
 			continue

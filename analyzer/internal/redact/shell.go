@@ -102,7 +102,7 @@ func substitutedValue(s string, anchor span) span {
 		placeholder, rest, _ := strings.Cut(s[i+len("s/"):], delimiter)
 		replacement, _, closed := strings.Cut(rest, delimiter)
 		start, key := len(s)-len(rest), strings.TrimSuffix(strings.Trim(placeholder, `\${}<>%@_`), "_PLACEHOLDER")
-		if closed && (isGenerated(replacement) || mixesCasesAndDigits(replacement) && endsLikeSecretKey(key)) {
+		if closed && mixesCasesAndDigits(replacement) && assignsSecret(key, replacement) {
 			return span{start, start + len(replacement)}
 		}
 	}

@@ -9,10 +9,10 @@ type Sieve struct{ marks [1 << slotBits]uint8 }
 
 // The marks of a slot, in the order of the places that they point to.
 const (
-	// second is for the four bytes that start one place into a text, first for its first four, and early for those that start one place before a short text.
+	// second is for the four bytes that start one place into a text, first for its first four, and before for those that start one place before a short text.
 	second = 1 << iota
 	first
-	early
+	before
 )
 
 const slotBits = 17
@@ -36,8 +36,8 @@ func (v *Sieve) Add(text string) {
 		v.marks[slot(text[1:])] |= second
 		return
 	}
-	for before := range uint32(128) {
-		v.marks[slotOf(firstFour(text)<<8|before)] |= early
+	for c := range uint32(128) {
+		v.marks[slotOf(firstFour(text)<<8|c)] |= before
 	}
 }
 

@@ -2,11 +2,11 @@ package fold
 
 import "github.com/leadline-ci/leadline/analyzer/internal/logline"
 
-// A draft is a copy of a message that will probably never be needed, in a buffer that is reused.
+// unclipped is a copy of a message that will probably never be needed, in a buffer that is reused.
 // Clipping searches for secrets, so it is put off unless the message is too long to hold.
-type draft []byte
+type unclipped []byte
 
-func (d *draft) set(msg []byte) {
+func (d *unclipped) set(msg []byte) {
 	const longestHeld = 16 << 10
 	if len(msg) > longestHeld {
 		msg = logline.Clip(msg, maxMessage)
@@ -14,4 +14,4 @@ func (d *draft) set(msg []byte) {
 	*d = append((*d)[:0], msg...)
 }
 
-func (d draft) clipped() []byte { return logline.Clip(d, maxMessage) }
+func (d unclipped) clipped() []byte { return logline.Clip(d, maxMessage) }

@@ -1,0 +1,34 @@
+package analyzer_test
+
+import (
+	"io/fs"
+	"testing"
+	"testing/fstest"
+
+	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+// growing is a log that gains a line each time that it is opened.
+type growing struct{ text []byte }
+
+func (g *growing) Open(name string) (fs.File, error) {
+	g.text = append(g.text, "one more line\n"...)
+	return fstest.MapFS{name: {Data: g.text}}.Open(name)
+}
+
+func TestFoldPrintsWhatALogGainsBetweenItsReadings(t *testing.T) {
+	var last lastLine
+	if err := new(analyzer.Analyzer).FoldInto(t.Context(), new(growing), analyzer.BuildLog, &last); err != nil || last != 2 {
+		t.Errorf("the fold ended at line %d: %v", last, err)
+	}
+}
+
+type lastLine int
+
+func (*lastLine) Shows(report.LogLine) bool { return true }
+
+func (l *lastLine) Line(line report.LogLine) error {
+	*l = lastLine(line.Line)
+	return nil
+}
