@@ -274,6 +274,12 @@ func TestOddTextIsText(t *testing.T) {
 	}
 }
 
+func TestNameInAnOldCodePageOpens(t *testing.T) {
+	const name = "artifacts/caf\x82.log"
+	files := mustOpen(t, offlineClient(t), saved(t, archivetest.Zip(t, named(buildLog, name)...))).FS
+	wantFile(t, files, "artifacts/caf_.log", name)
+}
+
 func TestArchiveLeavesNoFile(t *testing.T) {
 	client, file := offlineClient(t), saved(t, archivetest.Compress(t, "xz", archivetest.Tar(t, named(buildLog)...)))
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))

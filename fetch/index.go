@@ -59,8 +59,11 @@ func (x *index) admit(name, target string) (string, error) {
 
 // cleanName reads the backslashes that some Windows tools write, and drops a leading slash as tar does.
 func cleanName(name string) string {
-	return path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/"))
+	return path.Clean(strings.TrimLeft(strings.ReplaceAll(validName(name), `\`, "/"), "/"))
 }
+
+// validName mends a name in an old code page, since an fs.FS opens only UTF-8.
+func validName(name string) string { return strings.ToValidUTF8(name, "_") }
 
 // isLitter knows what Finder, macOS's tar and Explorer add to a folder.
 func isLitter(name string) bool {
@@ -71,6 +74,7 @@ func isLitter(name string) bool {
 func (x *index) skip(name string, why skip) { x.skipped[why] = append(x.skipped[why], name) }
 
 func (x *index) addSymlink(name, target string) {
+	target = validName(target)
 	if x.links[name] = target; !path.IsAbs(target) {
 		x.links[name] = path.Join(path.Dir(name), target)
 	}
