@@ -54,8 +54,9 @@ func (l *eventLog) read(line []byte, number int) {
 	case bytes.HasPrefix(content, []byte("[New Event] ")), bytes.HasPrefix(content, []byte("[Updated Event] ")):
 		l.endRecord()
 		_, name, _ := strings.Cut(redact.Quote(string(content)), "] ")
-		l.current = Object{Kind: "Event", Line: number, Event: &Event{Count: 1}}
-		l.current.Namespace, l.current.Name, _ = strings.Cut(name, "/")
+		// A part of a clean line may look like a secret once it stands alone.
+		namespace, name, _ := strings.Cut(name, "/")
+		l.current = Object{Kind: "Event", Namespace: redact.Text(namespace), Name: redact.Text(name), Line: number, Event: &Event{Count: 1}}
 	case event == nil:
 	case string(key) == "full":
 		event.readDump(value)

@@ -375,7 +375,9 @@ func FuzzRead(f *testing.F) {
 	fuzz(f, Read, machine, pods, events, asJSON(f, pods, " "), aliasBomb())
 }
 
-func FuzzReadEventLog(f *testing.F) { fuzz(f, ReadEventLog, eventRecords) }
+func FuzzReadEventLog(f *testing.F) {
+	fuzz(f, ReadEventLog, eventRecords, "[New Event] ns/app:walrus@db/shop")
+}
 
 func BenchmarkReadList(b *testing.B) {
 	item := "- " + strings.ReplaceAll(strings.TrimSpace(machine), "\n", "\n  ") + "\n"
