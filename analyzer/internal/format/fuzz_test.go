@@ -25,9 +25,10 @@ func FuzzReaders(f *testing.F) {
 		for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
 			job.Read(rec)
 		}
-		log, reached := job.Finish(), 1
+		// Lines end in newlines or, in some files, in carriage returns alone.
+		log, reached, lines := job.Finish(), 1, max(strings.Count(text, "\n"), strings.Count(text, "\r"))+1
 		for _, step := range log.Steps {
-			if step.FirstLine < reached || step.LastLine < step.FirstLine || step.LastLine > strings.Count(text, "\n")+1 || step.Outcome == "" {
+			if step.FirstLine < reached || step.LastLine < step.FirstLine || step.LastLine > lines || step.Outcome == "" {
 				t.Errorf("after line %d comes the step %+v", reached, step)
 			}
 			reached = step.LastLine
