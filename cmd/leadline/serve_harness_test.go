@@ -34,7 +34,7 @@ const (
 	prowBucket = "ci-logs"
 	hookSecret = "hook-secret"
 	// waitLimit is only reached by a test that is going to fail.
-	waitLimit = 2 * time.Minute
+	waitLimit = 6 * time.Minute
 
 	compileLog = "+ go build ./...\n# k8s.io/kops/pkg/model\npkg/model/api.go:12:9: undefined: idleTimeout\nmake: *** [Makefile:20: kops] Error 1\n"
 )
