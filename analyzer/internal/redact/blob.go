@@ -3,6 +3,8 @@ package redact
 import (
 	"encoding/base64"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 const (
@@ -213,7 +215,7 @@ var identifierLabels = []string{
 // identifies says whether the text at i is labelled as a digest or a request's id, which someone may need to look up.
 func identifies(s string, i int) bool {
 	const reach = 32
-	if hasPrefixFold(s[i:], "sha") && digits.at(s, i+len("sha")) && strings.HasPrefix(s[digits.skip(s, i+len("sha")):], "-") {
+	if sieve.HasPrefix(s[i:], "sha") && digits.at(s, i+len("sha")) && strings.HasPrefix(s[digits.skip(s, i+len("sha")):], "-") {
 		return true // npm's sha512-…
 	}
 	var letters [reach]byte

@@ -71,8 +71,6 @@ func before(s string, i, n int) string { return s[max(0, i-n):i] }
 // upTo cuts s off n bytes after i, keeping its indexes.
 func upTo(s string, i, n int) string { return s[:min(len(s), i+n)] }
 
-func hasPrefixFold(s, prefix string) bool { return strings.EqualFold(upTo(s, 0, len(prefix)), prefix) }
-
 func hasSuffixFold(s, suffix string) bool {
 	return strings.EqualFold(before(s, len(s), len(suffix)), suffix)
 }

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 // commandReach is how far from a command's name its arguments are read.
@@ -204,7 +206,7 @@ func oracleLogin(s string, anchor span) span {
 
 // sqlPassword finds the secret in "CREATE USER app IDENTIFIED BY 'secret'".
 func sqlPassword(s string, anchor span) span {
-	if !hasPrefixFold(s[anchor.end:], "by '") || anchor.of(s) != "IDENTIFIED " && !strings.Contains(before(s, anchor.start, maxKey), "user ") {
+	if !sieve.HasPrefix(s[anchor.end:], "by '") || anchor.of(s) != "IDENTIFIED " && !strings.Contains(before(s, anchor.start, maxKey), "user ") {
 		return span{}
 	}
 	if v := readValue(s, anchor.end+len("by ")); !isPlaceholder(v.of(s)) {

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
 )
 
 const (
@@ -261,7 +263,7 @@ func (a assignment) holdsSecret() bool {
 	case strings.EqualFold(a.key, "pass"):
 		// Tests announce and count their passes.
 		return !digits.all(a.value) && len(a.value) > len("yes") && (!a.loose || !a.spaced || a.key == "pass" && !a.inSentence && !isWordy(a.value))
-	case hasSuffixFold(a.ending, "data") && !hasPrefixFold(a.ending, "key"):
+	case hasSuffixFold(a.ending, "data") && !sieve.HasPrefix(a.ending, "key"):
 		return isEncoded(a.value)
 	case a.endsIn("auth") && a.isVariable() && mixesCasesAndDigits(a.value) && measure(a.value).changes*3 >= len(a.value):
 		return true

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
+)
 
 // This file recognises what often follows a word such as "token", and is no secret.
 
@@ -17,7 +21,7 @@ var (
 
 func startsWithRemark(s string) bool {
 	for _, remark := range remarks {
-		if hasPrefixFold(s, remark) {
+		if sieve.HasPrefix(s, remark) {
 			return true
 		}
 	}

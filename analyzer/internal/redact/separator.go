@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
+)
 
 var (
 	quoteChars = newCharset(`\"'`)
@@ -17,7 +21,7 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 	if strings.HasPrefix(s[next-1:], `\n`) {
 		next = nameValue.skip(s, next+1)
 	}
-	if hasPrefixFold(s[next:], "value") && (strings.Contains(s[i:next], ",") || followsName(s, i)) {
+	if sieve.HasPrefix(s[next:], "value") && (strings.Contains(s[i:next], ",") || followsName(s, i)) {
 		named, i = followsName(s, i), next+len("value")
 	}
 	afterQuote := quoteChars.skip(s, i)
@@ -35,7 +39,7 @@ func skipSeparator(s string, i int, flag bool) (start int, loose, found bool) {
 		start = blanks.skip(s, separator+1)
 		// In `reading "my-token": denied`, the quoted word is no key.
 		return start, !named && (afterQuote == i || !quoteChars.at(s, start)), true
-	case hasPrefixFold(rest, "%3D"):
+	case sieve.HasPrefix(rest, "%3D"):
 		return separator + len("%3D"), false, true
 	case flag && strings.HasPrefix(rest, ",") && afterQuote > i:
 		start = blanks.skip(s, separator+1) // "--token", "value"
@@ -66,7 +70,7 @@ func skipScheme(s string, i int) (int, bool) {
 	s = upTo(s, i, reach)
 	i = schemeOpeners.skip(s, i)
 	for _, scheme := range []string{"bearer ", "basic ", "token ", "negotiate ", "sharedkey "} {
-		if hasPrefixFold(s[i:], scheme) {
+		if sieve.HasPrefix(s[i:], scheme) {
 			// "authorization: token has expired" is a sentence.
 			next := i + len(scheme)
 			return next, scheme == "basic " || strings.HasPrefix(s[next:], Mask) || !isWordy(s[next:token68.skip(s, next)])
