@@ -28,6 +28,7 @@ type speakers struct {
 	// onError, if not nil, sees the error-looking records.
 	onError func(name string, rec *logline.Record)
 	all     []*speaker
+	first   *speaker
 }
 
 type speaker struct {
@@ -36,16 +37,16 @@ type speaker struct {
 }
 
 func (s *speakers) read(rec *logline.Record) {
-	own := s.of(rec.Label)
+	own := s.first
+	if own == nil || len(rec.Label) > 0 {
+		own = s.of(rec.Label)
+	}
 	// Readers tell what follows what by this count.
 	rec.Seq = own.job.Records
 	own.job.Read(rec)
 }
 
 func (s *speakers) of(label []byte) *speaker {
-	if len(label) == 0 && len(s.all) > 0 {
-		return s.all[0]
-	}
 	for i, known := range s.all {
 		// What stands above the first prefix, such as the command that was typed, is the first source's.
 		if known.label == "" {
@@ -60,6 +61,7 @@ func (s *speakers) of(label []byte) *speaker {
 		added.job.OnError = func(rec *logline.Record) { s.onError(s.artifact, rec) }
 	}
 	s.all = append(s.all, added)
+	s.first = s.all[0]
 	return added
 }
 

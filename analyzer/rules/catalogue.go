@@ -67,7 +67,7 @@ func (c *Catalogue) candidates(values fieldValues) []int {
 	found := slices.Clone(c.unfiltered)
 	for f := range fieldCount {
 		value := values[f]
-		for at := c.prefilter.Next(value, 0); at < len(value); at = c.prefilter.Next(value, at+1) {
+		for at := range c.prefilter.Places(value) {
 			for _, l := range c.prefilter.At(value[at:]) {
 				if strings.HasPrefix(value[at:], l.text) && c.rules[l.rule].searches(f) {
 					found = append(found, l.rule)

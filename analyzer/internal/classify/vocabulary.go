@@ -125,7 +125,9 @@ func (v *Vocabulary) find(text string) (found []match) {
 func restOfPhrase(lower string, from int, phrase string) int {
 	// longestGap is enough for a quoted URL.
 	const longestGap = 200
-	for _, part := range strings.Split(phrase, "…")[1:] {
+	for _, rest, more := strings.Cut(phrase, "…"); more; {
+		var part string
+		part, rest, more = strings.Cut(rest, "…")
 		at := strings.Index(lower[from:min(len(lower), from+longestGap)], part)
 		if at < 0 {
 			return -1

@@ -36,14 +36,14 @@ type Builder struct {
 	// crash is the error whose stack trace is under way.
 	crash *Error
 
-	memo
+	logline.Templater
 	owners *owners
 }
 
 // NewBuilder starts the Log of an artifact.
 func NewBuilder(artifact string, name Namer) *Builder {
 	b := &Builder{Log: Log{Artifact: artifact}, errors: errorTable{artifact: artifact}}
-	b.repeats = repeats{builder: b, name: name}
+	b.repeats = repeats{builder: b, names: names{name: name}}
 	b.start("script", Script)
 	return b
 }
@@ -63,6 +63,9 @@ const (
 	Erred
 	// Spent is for a record that needs nothing more.
 	Spent
+	// Foreign is Unread, from a reader that would leave every line of this shape so, whatever its digits,
+	// and learn nothing from it, unless the reader's own format were underway. It is not shown them again.
+	Foreign
 )
 
 // continues reports whether rec was taken as a further line of the error before it.
@@ -82,7 +85,7 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 			b.crash = nil
 		}
 	}
-	continued, said := false, wording{}
+	continued, said := false, logline.Wording{}
 	switch {
 	case len(rec.Msg) == 0:
 		b.inherit(rec.Seq)
@@ -91,7 +94,7 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	case use <= Logged && b.continues(rec):
 		continued = true
 	default:
-		said = b.wording(rec.Msg)
+		said = b.Wording(rec)
 		b.inspect(rec, use, said)
 	}
 	if b.owners != nil {
@@ -120,16 +123,16 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 }
 
 // own notes what a fold needs of a record. said is zero if the record has not been read.
-func (b *Builder) own(rec *logline.Record, use Use, said wording, continued bool) {
+func (b *Builder) own(rec *logline.Record, use Use, said logline.Wording, continued bool) {
 	e := b.owners.at(rec.Seq)
 	if b.owners.measure(e, rec); len(rec.Msg) == 0 {
 		return
 	}
-	if said.template == 0 {
-		said = b.wording(rec.Msg)
+	if said.Template == 0 {
+		said = b.Wording(rec)
 	}
 	e.judge(rec, use, said, continued)
-	b.owners.follow(rec, e, said.template != 0)
+	b.owners.follow(rec, e, said.Template != 0)
 }
 
 func (b *Builder) noteWriter(rec *logline.Record) {
@@ -144,14 +147,14 @@ func fallsBack(msg []byte) bool {
 	return bytes.Contains(msg, []byte("alling back to ")) || bytes.Contains(msg, []byte("from scratch"))
 }
 
-func (b *Builder) inspect(rec *logline.Record, use Use, said wording) {
-	template := said.template
+func (b *Builder) inspect(rec *logline.Record, use Use, said logline.Wording) {
+	template := said.Template
 	b.errors.open = nil
 	if n := len(b.errors.entries); n > 0 && b.errors.entries[n-1].Seq == rec.Seq-1 && fallsBack(rec.Msg[:min(len(rec.Msg), 80)]) {
 		b.Recovered(rec.Seq - 1)
 		return
 	}
-	if template != 0 && (use == Erred || rec.Level >= logline.Error || said.looksLikeError) {
+	if template != 0 && (use == Erred || rec.Level >= logline.Error || said.LooksLikeError) {
 		entry := b.errors.add(rec, template)
 		entry.Command, entry.Preceding, entry.Speaker = b.command, b.Last, b.speaker
 		if rec.Unit != nil {

@@ -61,12 +61,12 @@ func endsInAny(text []byte, endings []string) bool {
 }
 
 // judge notes whether a record is an error, and which.
-func (e *entry) judge(rec *logline.Record, use Use, said wording, continued bool) {
+func (e *entry) judge(rec *logline.Record, use Use, said logline.Wording, continued bool) {
 	switch {
-	case said.template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
+	case said.Template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
 	case use == Erred || rec.Level >= logline.Error || use != Spent && levelOf(rec) >= logline.Error:
 		e.grade = declared
-	case !said.looksLikeError:
+	case !said.LooksLikeError:
 	case use == Spent:
 		e.grade = max(e.grade, mentioned)
 	default:
@@ -75,7 +75,7 @@ func (e *entry) judge(rec *logline.Record, use Use, said wording, continued bool
 	if continued {
 		e.flags |= further
 	}
-	if e.key = uint32(said.template >> 32); e.grade >= suspect {
+	if e.key = uint32(said.Template >> 32); e.grade >= suspect {
 		e.key = withNumbers(e.key, rec.Msg[:min(len(rec.Msg), maxMessage)])
 	}
 }

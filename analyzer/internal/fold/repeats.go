@@ -14,9 +14,6 @@ const (
 	maxMembers = 200
 )
 
-// Namer says what a repeating message is about, and in which state it leaves it.
-type Namer func(msg []byte) (subject, reason string)
-
 // message is a line with the lines of any dump or stack trace below it.
 type message struct {
 	template          uint64
@@ -37,7 +34,7 @@ type message struct {
 // Messages wait in a window until it is known whether they are members.
 type repeats struct {
 	builder *Builder
-	name    Namer
+	names   names
 
 	messages [window]message
 	// templates mirrors messages, so that looking back touches little memory.
@@ -190,14 +187,10 @@ func (r *repeats) openLoop(seq int) {
 }
 
 func (r *repeats) addMember(template uint64, text []byte) (index int) {
-	subject, reason := r.name(text)
-	added := member{template: template, reason: reason, condition: r.loop.find([]byte(subject))}
+	named := r.names.of(template, text)
+	added := member{template: template, naming: named, condition: r.loop.find([]byte(named.subject))}
 	if added.condition == nil {
-		added.condition = r.loop.add(subject)
-	}
-	if reason == Repeating {
-		added.worded = speaksOfWaiting(text)
-		added.erring = !added.worded && r.builder.wording(text).looksLikeError
+		added.condition = r.loop.add(named.subject)
 	}
 	r.members = append(r.members, added)
 	return len(r.members) - 1

@@ -13,10 +13,8 @@ const steadyRounds = 5
 type member struct {
 	template  uint64
 	condition *Condition
-	reason    string
-	// worded means that it speaks of waiting or of trying, and erring that it looks like an error.
-	worded, erring bool
-	count          int
+	naming
+	count int
 	// last is when it last came, and the gaps are the least and the most seconds between two times.
 	last                    logline.Time
 	timed                   bool

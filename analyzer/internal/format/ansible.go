@@ -17,19 +17,21 @@ type ansible struct {
 	task int
 }
 
+func (a *ansible) underway() bool { return a.task > 0 }
+
 func (a *ansible) read(rec *logline.Record) fold.Use {
 	switch {
 	case rec.Starts("TASK ["):
 		a.task = rec.Seq + 1
 		a.job.Hear(candidate.Speaker{Name: "ansible", Role: candidate.Tool})
 	case a.task == 0:
-		return fold.Unread
+		return fold.Foreign
 	case rec.Starts("...ignoring"), rec.Starts("ok: ["), rec.Starts("changed: ["):
 		a.job.Recovered(a.task)
 	case rec.Starts("PLAY RECAP"):
 		a.task = 0
 	default:
-		return fold.Unread
+		return fold.Foreign
 	}
 	return echoed(rec)
 }

@@ -25,6 +25,8 @@ type clusterctl struct {
 	scratch   []byte
 }
 
+var clusterctlSteps = []string{"Fetching ", "Waiting for cert-manager", "Installing ", "Performing ", "Your "}
+
 func (c *clusterctl) read(rec *logline.Record) fold.Use {
 	j := c.job
 	switch {
@@ -33,11 +35,16 @@ func (c *clusterctl) read(rec *logline.Record) fold.Use {
 	case rec.Starts("Retrying with backoff"), rec.Starts("Operation failed, retry"):
 		c.attempt(rec)
 		return fold.Erred
-	case rec.Starts("Error: action failed after ") && j.polls(clusterctlLoop):
+	case rec.Starts("Error: action failed after "):
+		if !j.polls(clusterctlLoop) {
+			return fold.Unread
+		}
 		c.attempt(rec)
 		j.FoldRange(rec.Seq, rec.Seq, nil)
 		j.fail()
 		return fold.Erred
+	case !startsAny(rec.Msg, clusterctlSteps):
+		return fold.Foreign
 	case j.Step().Kind == fold.Suite:
 		return fold.Unread
 	case rec.Starts("Fetching providers"):
@@ -63,7 +70,7 @@ func (c *clusterctl) write(rec *logline.Record) fold.Use {
 	_, rest := logline.Field(rec.Msg)
 	kind, name, found := cut(firstField(rest), `="`)
 	if !found {
-		return fold.Unread
+		return fold.Foreign
 	}
 	j := c.job
 	c.scratch = append(append(append(c.scratch[:0], kind...), '/'), bytes.TrimSuffix(name, []byte(`"`))...)

@@ -12,7 +12,7 @@ type entrypoint struct{ job *Job }
 
 func (e *entrypoint) read(rec *logline.Record) fold.Use {
 	if !ends(rec.Msg, `"}`) && !rec.Pasted || !has(rec.Msg, `{"component":"entrypoint"`) {
-		return fold.Unread
+		return fold.Foreign
 	}
 	timedOut := has(rec.Msg, "Process did not finish before")
 	if e.job.Cutoff == nil && (timedOut || has(rec.Msg, "Entrypoint received interrupt")) {

@@ -48,6 +48,8 @@ func (g *ginkgo) spec(rec *logline.Record) *spec {
 	return g.specs[rec.Stream]
 }
 
+func (g *ginkgo) underway() bool { return len(g.specs) != 1 || g.specs[0].part != inTimeline }
+
 func (g *ginkgo) blank(rec *logline.Record) { g.spec(rec).blank() }
 
 func (g *ginkgo) read(rec *logline.Record) fold.Use {

@@ -191,14 +191,19 @@ func (s *spec) readBody(rec *logline.Record, inSuite bool) fold.Use {
 	case s.part == beforeMessage:
 	case rec.Msg[0] == '[':
 		ending, _, stated := cutState(rec.Msg)
-		if bySystemd := !inSuite && has(rec.Msg, "Failed to start "); !stated || bySystemd || s.headed || s.message.complete && inSuite {
+		if !stated {
+			return fold.Foreign
+		}
+		if bySystemd := !inSuite && has(rec.Msg, "Failed to start "); bySystemd || s.headed || s.message.complete && inSuite {
 			return fold.Unread
 		}
 		if s.message.complete {
 			s.endBlock(rec.Seq) // another message in the same paste
 		}
 		s.ending = ending
-	case !inSuite && !s.job.goTest.active() && opensGomega(rec):
+	case !opensGomega(rec):
+		return fold.Foreign
+	case !inSuite && !s.job.goTest.active():
 		s.openLoose(rec)
 		return fold.Unread
 	default:

@@ -55,7 +55,7 @@ func (g *goTest) underway() bool { return g.current != nil || g.crash != nil }
 func (g *goTest) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
 	case '=', '-':
-		if (rec.Starts("=== ") || rec.Starts("--- ")) && g.readMarker(rec) {
+		if isMarker(rec) && g.readMarker(rec) {
 			return fold.Spent
 		}
 	case 'o', 'F', 'P':
@@ -66,7 +66,16 @@ func (g *goTest) read(rec *logline.Record) fold.Use {
 	if !g.job.ginkgo.inSuite() {
 		g.readOutput(rec)
 	}
-	return fold.Unread
+	if isMarker(rec) || startsCrash(rec) {
+		return fold.Unread
+	}
+	return fold.Foreign
+}
+
+func isMarker(rec *logline.Record) bool { return rec.Starts("=== ") || rec.Starts("--- ") }
+
+func startsCrash(rec *logline.Record) bool {
+	return rec.Starts("panic: ") && rec.Indent == 0 || rec.Starts("fatal error: ") || rec.Starts("WARNING: DATA RACE")
 }
 
 func (g *goTest) readMarker(rec *logline.Record) bool {
@@ -161,7 +170,7 @@ func (g *goTest) readOutput(rec *logline.Record) {
 		g.stack.Read(rec.Msg)
 	}
 	switch {
-	case rec.Starts("panic: ") && rec.Indent == 0, rec.Starts("fatal error: "), rec.Starts("WARNING: DATA RACE"):
+	case startsCrash(rec):
 		if g.crash == nil || rec.Starts("panic: test timed out") {
 			g.crash, g.crashSeq, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Seq, rec.Starts("panic: test timed out")
 			g.stack = logline.Stack{}

@@ -22,10 +22,12 @@ type kopsDelete struct {
 	subject []byte
 }
 
+func (d *kopsDelete) underway() bool { return d.listing || d.job.polls(deleteLoop) }
+
 func (d *kopsDelete) read(rec *logline.Record) fold.Use {
 	j := d.job
 	if rec.Level != logline.Plain {
-		return fold.Unread
+		return fold.Foreign
 	}
 	switch {
 	case rec.Starts("Not all resources deleted"):
@@ -42,7 +44,7 @@ func (d *kopsDelete) read(rec *logline.Record) fold.Use {
 	case d.listing, string(rec.Rest) == "ok", starts(rec.Rest, "still has"), starts(rec.Rest, "error deleting"):
 		return d.resource(rec)
 	default:
-		return fold.Unread
+		return fold.Foreign
 	}
 	return fold.Spent
 }

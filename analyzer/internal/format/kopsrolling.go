@@ -27,6 +27,8 @@ type kopsRollingUpdate struct {
 	drainStarted int
 }
 
+func (u *kopsRollingUpdate) underway() bool { return u.job.polls(drainLoop) }
+
 func (u *kopsRollingUpdate) read(rec *logline.Record) fold.Use {
 	j := u.job
 	switch rec.Msg[0] {
@@ -42,13 +44,13 @@ func (u *kopsRollingUpdate) read(rec *logline.Record) fold.Use {
 			j.endLoop()
 			j.Recovered(u.drainStarted)
 		}
-		return fold.Unread
+		return fold.Foreign
 	case 'I':
 		if j.polls(drainLoop) && rec.Starts("Ignoring error draining") {
 			j.outcome = report.Tolerated
 			j.endLoop()
 		}
-		return fold.Unread
+		return fold.Foreign
 	case 'R':
 		if rec.Starts("Rolling update completed") {
 			j.Conclude(report.Passed, rec)
@@ -63,7 +65,7 @@ func (u *kopsRollingUpdate) read(rec *logline.Record) fold.Use {
 		j.fail()
 		return fold.Erred
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 func endsRollingUpdate(rec *logline.Record) bool {
@@ -96,7 +98,7 @@ func (u *kopsRollingUpdate) validation(rec *logline.Record) fold.Use {
 	case rec.Starts("Completed rolling update"):
 		j.Conclude(report.Passed, rec)
 	default:
-		return fold.Unread
+		return fold.Foreign
 	}
 	return fold.Spent
 }

@@ -34,7 +34,10 @@ func (t *kopsTasks) read(rec *logline.Record) fold.Use {
 		t.enter(rec).See(task, j.brief(cause), rec)
 		j.round = fold.Round{Time: rec.Time}
 		return fold.Erred
-	case j.polls(tasksLoop) && (rec.Starts("No progress made, sleeping") || rec.Starts("Continuing to run ")):
+	case rec.Starts("No progress made, sleeping"), rec.Starts("Continuing to run "):
+		if !j.polls(tasksLoop) {
+			return fold.Unread
+		}
 		j.Fold(rec, j.loop)
 		return fold.Spent
 	case rec.Starts("error running tasks: "), rec.Starts("Error: error running tasks: "):
@@ -44,7 +47,7 @@ func (t *kopsTasks) read(rec *logline.Record) fold.Use {
 		j.fail()
 		return fold.Erred
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 func (t *kopsTasks) enter(rec *logline.Record) *fold.Loop {

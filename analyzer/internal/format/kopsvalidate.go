@@ -55,7 +55,7 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	if v.job.polls(validateLoop) && v.job.outcome == report.Passed && (rec.Seq-v.readySeq > interleaved || rec.Level >= logline.Error || rec.Starts("+ ")) {
 		v.job.endLoop()
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {

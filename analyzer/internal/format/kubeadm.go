@@ -47,13 +47,15 @@ func (k *kubeadm) read(rec *logline.Record) fold.Use {
 		k.job.Hear(speaker)
 		return fold.Unread
 	}
-	k.controlPlane = k.controlPlane && !rec.Starts("[join]") && !rec.Starts("[discovery]") || startsAny(rec.Msg, controlPlanePhases)
-	if startsAny(rec.Msg, controlPlanePhases) || startsAny(rec.Msg, nodePhases) || rec.Starts("error execution phase ") {
-		speaker := candidate.Program("kubeadm")
-		if k.controlPlane || rec.Msg[0] == 'e' && has(rec.Msg[:min(len(rec.Msg), 60)], "control-plane") {
-			speaker.Role = candidate.ControlPlane
-		}
-		k.job.Hear(speaker)
+	ofControlPlane := startsAny(rec.Msg, controlPlanePhases)
+	if !ofControlPlane && !startsAny(rec.Msg, nodePhases) && !rec.Starts("error execution phase ") {
+		return fold.Foreign
 	}
+	k.controlPlane = k.controlPlane && !rec.Starts("[join]") && !rec.Starts("[discovery]") || ofControlPlane
+	speaker := candidate.Program("kubeadm")
+	if k.controlPlane || rec.Msg[0] == 'e' && has(rec.Msg[:min(len(rec.Msg), 60)], "control-plane") {
+		speaker.Role = candidate.ControlPlane
+	}
+	k.job.Hear(speaker)
 	return fold.Unread
 }

@@ -42,16 +42,21 @@ var (
 	describeCommand = pattern.New(`kubectl\b.* describe (?:-n +\S+ +)?(po|pod|pods|deploy|deployment|node|nodes)[ /]+(?:-n +\S+ +)?([a-z0-9][a-z0-9.-]*)`)
 )
 
+func (e *kubectlEvents) underway() bool { return len(e.warnings) > 0 }
+
 func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 	if len(e.warnings) > 0 && (rec.Seq-e.warnings[len(e.warnings)-1].seq > tableGap || len(e.warnings) == maxEvents) {
 		e.finish()
 	}
 	if rec.Level != logline.Plain {
-		return fold.Unread
+		return fold.Foreign
 	}
 	switch rec.Msg[0] {
 	case 'W', 'N':
-		if name, found := rec.After("Name:"); found && (rec.Indent == 0 || e.described == "") {
+		if name, found := rec.After("Name:"); found {
+			if rec.Indent > 0 && e.described != "" {
+				return fold.Unread
+			}
 			e.describe("Pod", firstField(bytes.TrimSpace(name)), rec)
 			return fold.Spent
 		}
@@ -67,6 +72,7 @@ func (e *kubectlEvents) read(rec *logline.Record) fold.Use {
 		if has(rec.Msg, " describe ") {
 			if match := describeCommand.FindSubmatch(rec.Msg); match != nil {
 				e.describe(map[byte]string{'p': "Pod", 'd': "Deployment", 'n': "Node"}[match[1][0]], match[2], rec)
+				return fold.Unread
 			}
 		}
 	}
@@ -100,14 +106,14 @@ func (e *kubectlEvents) subject(rec *logline.Record) string {
 func (e *kubectlEvents) containerReason(rec *logline.Record) fold.Use {
 	said, found := rec.After("Reason:")
 	if !found {
-		return fold.Unread
+		return fold.Foreign
 	}
 	switch reason := firstField(bytes.TrimSpace(said)); string(reason) {
 	case "OOMKilled", "CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "CreateContainerConfigError", "Evicted", "RunContainerError":
 		e.job.AddState(fold.State{Subject: e.subject(rec), Reason: string(reason), Lines: []logline.Line{rec.Keep(e.job.Artifact)}, Row: true})
 		return fold.Spent
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
@@ -115,7 +121,7 @@ func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
 	reason, rest := logline.Field(rec.Rest)
 	age, isAge := parseAge(firstField(rest))
 	if !isAge || string(eventType) != "Warning" && string(eventType) != "Normal" {
-		return fold.Unread
+		return fold.Foreign
 	}
 	return e.event(rec, eventType, fold.State{Subject: e.subject(rec), Reason: string(reason), Age: age})
 }
@@ -125,7 +131,7 @@ func (e *kubectlEvents) listedEvent(rec *logline.Record) fold.Use {
 	var namespace []byte
 	if !isDigit(first[0]) {
 		if len(rest) == 0 || !isDigit(rest[0]) {
-			return fold.Unread
+			return fold.Foreign
 		}
 		namespace = first
 		first, rest = logline.Field(rest)
@@ -137,12 +143,12 @@ func (e *kubectlEvents) listedEvent(rec *logline.Record) fold.Use {
 	eventType, rest := logline.Field(rest)
 	age, isAge := parseAge(first)
 	if !isAge || string(eventType) != "Warning" && string(eventType) != "Normal" {
-		return fold.Unread
+		return fold.Foreign
 	}
 	reason, rest := logline.Field(rest)
 	kind, name, found := cut(firstField(rest), "/")
 	if !found || len(kind) == 0 {
-		return fold.Unread
+		return fold.Foreign
 	}
 	subject := string(bytes.ToUpper(kind[:1])) + string(kind[1:]) + "/"
 	if namespace != nil {

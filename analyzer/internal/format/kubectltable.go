@@ -28,15 +28,21 @@ type kubectlTable struct {
 	told map[string]string
 }
 
+func (t *kubectlTable) underway() bool { return t.job.polls(tableLoop) }
+
 func (t *kubectlTable) read(rec *logline.Record) fold.Use {
 	j := t.job
 	if j.polls(tableLoop) && rec.Seq-t.lastSeq > tableGap {
 		j.endLoop()
 	}
-	if rec.Level != logline.Plain || j.Step().Kind == fold.Suite && j.ginkgo.inSuite() {
+	isHeader := rec.Starts("NAME") && has(rec.Msg, "STATUS") && has(rec.Msg, "AGE")
+	if rec.Level != logline.Plain || !isHeader && !mayBeRow(rec) {
+		return fold.Foreign
+	}
+	if j.Step().Kind == fold.Suite && j.ginkgo.inSuite() {
 		return fold.Unread
 	}
-	if rec.Starts("NAME") && has(rec.Msg, "STATUS") && has(rec.Msg, "AGE") {
+	if isHeader {
 		t.endRound()
 		t.enter(rec)
 		j.round = fold.Round{Time: rec.Time}
@@ -91,12 +97,18 @@ func (t *kubectlTable) row(rec *logline.Record, status []byte, healthy bool) {
 	}
 }
 
+// mayBeRow looks for a name, and after it a node's status or a pod's count of ready containers.
+func mayBeRow(rec *logline.Record) bool {
+	if first := rec.Word[0]; first < 'a' && !isDigit(first) {
+		return false
+	}
+	second, rest := logline.Field(rec.Rest)
+	return starts(second, "NotReady") || starts(second, "Ready") || isReadyCount(second) || isReadyCount(firstField(rest))
+}
+
 // parse sets the subject and returns the status of a pod's or a node's row, or nil for any other line.
 func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) {
 	name := rec.Word
-	if name[0] < 'a' && !isDigit(name[0]) {
-		return nil, false
-	}
 	second, rest := logline.Field(rec.Rest)
 	if starts(second, "NotReady") || starts(second, "Ready") {
 		t.subject = append(append(t.subject[:0], "Node/"...), name...)

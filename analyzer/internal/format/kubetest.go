@@ -26,7 +26,7 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 			return k.oldRunner(rec, rec.Rest)
 		}
 	case 'E':
-		if rec.Starts("Error: ") && k.job.strict {
+		if rec.Starts("Error: ") {
 			return k.programError(rec)
 		}
 	case 'C':
@@ -43,7 +43,7 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 		case rec.Starts("RunDir for this run:"):
 			k.job.begin("kubetest2", fold.Script)
 			return fold.Spent
-		case rec.Starts("Running ginkgo test as "), rec.Starts("Running clusterloader2 "):
+		case rec.Starts("Running ginkgo test as "), rec.Starts("Running clusterloader"):
 			k.job.begin(testStep, fold.Suite)
 			return fold.Spent
 		}
@@ -53,10 +53,13 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 			return fold.Spent
 		}
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 func (k *kubetest) programError(rec *logline.Record) fold.Use {
+	if !k.job.strict {
+		return fold.Unread
+	}
 	// After Down, kubetest2 repeats the exit status of whichever step failed first.
 	if k.job.Step().Kind != fold.Teardown || !classify.IsMessenger(string(rec.Msg)) {
 		k.job.fail()
@@ -77,11 +80,11 @@ func (k *kubetest) command(rec *logline.Record) fold.Use {
 		k.kops(arguments)
 		k.job.Command(rec)
 		k.job.Hear(candidate.Program("kops"))
-	case string(name) == "kubetest2":
+	case starts(name, "kubetest") && len(name) == len("kubetest2"):
 	case string(name) == "terraform" && byRunner:
 		k.terraform(arguments)
 	case !byRunner:
-		return fold.Unread
+		return fold.Foreign
 	}
 	return echoed(rec)
 }

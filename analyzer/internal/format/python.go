@@ -23,7 +23,7 @@ func (p *python) underway() bool { return p.sourceSeq > p.job.Records }
 func (p *python) read(rec *logline.Record) fold.Use {
 	switch {
 	case rec.Pasted:
-		return fold.Unread
+		return fold.Foreign
 	case rec.Starts(`File "`) && has(rec.Msg, `", line `):
 		if p.sourceSeq, p.indent = rec.Seq+1, rec.Indent; has(rec.Msg, "/cloudinit/") {
 			p.job.Hear(candidate.Program("cloud-init"))
@@ -31,7 +31,7 @@ func (p *python) read(rec *logline.Record) fold.Use {
 	case rec.Seq == p.sourceSeq && rec.Seq > 0 && rec.Indent > p.indent:
 	case rec.Starts("Traceback (most recent"), rec.Starts("The above exception was"), rec.Starts("During handling of the above"):
 	default:
-		return fold.Unread
+		return fold.Foreign
 	}
 	return fold.Spent
 }

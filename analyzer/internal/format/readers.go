@@ -49,12 +49,23 @@ func (r *readers) use(added reader, firstBytes string) {
 
 // offer shows a record, which has words, to the readers that want it until one knows it.
 func (r *readers) offer(rec *logline.Record) fold.Use {
-	for wanted := r.byFirst[rec.Msg[0]] | r.awake; wanted != 0; wanted &= wanted - 1 {
+	wanted := r.byFirst[rec.Msg[0]]
+	// Readers take more from the start of a text, where it may be a paste.
+	late := rec.Seq > logline.ShortText
+	if late {
+		wanted &^= rec.Foreign()
+	}
+	for wanted |= r.awake; wanted != 0; wanted &= wanted - 1 {
 		i := bits.TrailingZeros32(wanted) & (len(r.list) - 1)
-		use := r.list[i].read(rec)
+		use, bit := r.list[i].read(rec), uint32(1)<<i
+		if use == fold.Foreign {
+			if use = fold.Unread; late && r.awake&bit == 0 {
+				rec.MarkForeign(bit)
+			}
+		}
 		if m := r.multiline[i]; m != nil {
-			if r.awake &^= 1 << i; m.underway() {
-				r.awake |= 1 << i
+			if r.awake &^= bit; m.underway() {
+				r.awake |= bit
 			}
 		}
 		if use != fold.Unread {

@@ -1,6 +1,7 @@
 package format_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,7 +14,9 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/runtest"
 )
 
-func TestReadersAreListedForAllThatTheyRead(t *testing.T) {
+// sampleLogs has every format, also as a paste.
+func sampleLogs(t *testing.T) []string {
+	t.Helper()
 	names, err := filepath.Glob("../../../testdata/runs/*/build-log.txt")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("found %d logs: %v", len(names), err)
@@ -26,18 +29,42 @@ func TestReadersAreListedForAllThatTheyRead(t *testing.T) {
 		}
 		logs = append(logs, string(log), strings.ReplaceAll(string(log), "\n", " "))
 	}
-	read := func(job *format.Job, log string) *fold.Log {
-		scanner := logline.NewScanner(strings.NewReader(log))
-		for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
-			job.Read(rec)
-		}
-		return job.Finish()
+	return logs
+}
+
+// readEither reads a log as usual, and as a job would whose readers see every record and that remembers no line.
+func readEither(start func(string) *format.Job, log string) (usual, plain *fold.Log) {
+	quick, slow := start("log"), start("log")
+	slow.ShowEverything()
+	scanner := logline.NewScanner(strings.NewReader(log))
+	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
+		slow.Read(rec.With(string(rec.Text)))
+		quick.Read(rec)
 	}
-	for _, log := range logs {
+	return quick.Finish(), slow.Finish()
+}
+
+func TestReadersAreListedForAllThatTheyRead(t *testing.T) {
+	for _, log := range sampleLogs(t) {
 		for _, start := range []func(string) *format.Job{format.NewJob, format.NewComponent} {
-			unlisted := start("log")
-			if unlisted.ShowEverything(); !reflect.DeepEqual(read(start("log"), log), read(unlisted, log)) {
+			if usual, plain := readEither(start, log); !reflect.DeepEqual(usual, plain) {
 				t.Errorf("a reader misses a line of the log that starts %.120q", log)
+			}
+		}
+	}
+}
+
+// A line is first met where it means nothing, or with other digits, and later where it counts.
+func TestWhatIsRememberedOfAShapeChangesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, log := range sampleLogs(t) {
+		shuffled := strings.SplitAfter(log+"\n", "\n")
+		random.Shuffle(len(shuffled), reflect.Swapper(shuffled))
+		long := strings.Repeat("\n", logline.ShortText+1) + runtest.OtherDigits(random, strings.Join(shuffled, "")) +
+			log + "\n" + runtest.OtherDigits(random, log) + "\n" + log
+		for _, start := range []func(string) *format.Job{format.NewJob, format.NewComponent} {
+			if usual, plain := readEither(start, long); !reflect.DeepEqual(usual, plain) {
+				t.Errorf("a remembered line is read differently in the log that starts %.120q", log)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func (s *shell) read(rec *logline.Record) fold.Use {
 	if rec.Level == logline.Plain && len(rec.Word) > len("a.go:1:1") && ends(rec.Word, ":") && sourcePosition(rec.Word) == 2 {
 		return fold.Erred // a compiler's or a linter's
 	}
-	return fold.Unread
+	return fold.Foreign
 }
 
 // tracedCommand reads "+ make test" and "++ jobs -p", and traces whose PS4 adds a place: "+(lib.sh:12): main(): make".

@@ -37,7 +37,10 @@ func (s *status) read(rec *logline.Record) fold.Use {
 		s.open = false
 	}
 	colon := bytes.IndexByte(rec.Msg[:min(len(rec.Msg), longestKey)], ':')
-	if colon < len("kind") || rec.Level != logline.Plain || rec.Pasted && !s.open && !rec.Starts("- lastTransitionTime") || s.job.ginkgo.inSuite() {
+	if colon < len("kind") || rec.Level != logline.Plain || rec.Pasted && !s.open && !rec.Starts("- lastTransitionTime") {
+		return fold.Foreign
+	}
+	if s.job.ginkgo.inSuite() {
 		return fold.Unread
 	}
 	key, isItem := bytes.CutPrefix(rec.Msg[:colon], []byte("- "))
@@ -145,7 +148,7 @@ func (t *describeTree) read(rec *logline.Record) fold.Use {
 	isRow := rec.Starts("├─") || rec.Starts("└─") || rec.Starts("Cluster/") || rec.Starts("Cluster ") && has(firstField(rec.Rest), "/")
 	if !isRow {
 		if t.subject == "" || rec.Seq != t.lastSeq+1 || len(rec.Text)-len(rec.Msg) < messageColumn || rec.Level != logline.Plain {
-			return fold.Unread
+			return fold.Foreign
 		}
 		if t.lastSeq = rec.Seq; t.continued && len(j.States[len(j.States)-1].Lines) < longestMessage {
 			last := &j.States[len(j.States)-1]

@@ -21,11 +21,11 @@ func (v *verifyScripts) read(rec *logline.Record) fold.Use {
 		return fold.Spent
 	}
 	if !rec.Starts("FAILED") && !rec.Starts("SUCCESS") {
-		return fold.Unread
+		return fold.Foreign
 	}
 	script := firstField(rec.Rest)
 	if !has(script, "verify-") {
-		return fold.Unread
+		return fold.Foreign
 	}
 	if string(rec.Word) == "FAILED" {
 		message := logline.Join(rec.Keep(v.job.Artifact))

@@ -29,27 +29,38 @@ var errorFinder = func() *sieve.Table[string] {
 // LooksLikeError reports whether msg uses an error word as a word, rather than
 // inside a flag, a path or a name such as github.com/pkg/errors.
 func LooksLikeError(msg []byte) bool {
+	looks, _ := looksLikeError(msg)
+	return looks
+}
+
+// looksLikeError also reports whether other digits might change its answer, as in "0 failed".
+func looksLikeError(msg []byte) (looks, byDigits bool) {
 	text := View(msg)
 	if sieve.HasPrefix(text, "no ") {
-		return true
+		return true, false
 	}
-	for at := errorFinder.Next(text, 0); at < len(text); at = errorFinder.Next(text, at+1) {
+	for at := range errorFinder.Places(text) {
 		for _, word := range errorFinder.At(text[at:]) {
-			if sieve.HasPrefix(text[at:], word) && standsAsWord(msg, at, at+len(word)) {
-				return true
+			if !sieve.HasPrefix(text[at:], word) {
+				continue
+			}
+			stands, count := standsAsWord(msg, at, at+len(word))
+			if byDigits = byDigits || stands && count != 0; stands && count != '0' {
+				return true, byDigits
 			}
 		}
 	}
-	return false
+	return false, byDigits
 }
 
-func standsAsWord(msg []byte, start, end int) bool {
+// standsAsWord also returns the digit that counts the word, if a lone one does.
+func standsAsWord(msg []byte, start, end int) (stands bool, count byte) {
 	if last := msg[end-1]; last == ' ' || last == '(' {
-		return true
+		return true, 0
 	}
 	// A word may end a CamelCase code, as in VpcLimitExceeded or ImportError.
 	if start > 0 && isLetter(msg[start-1]) && msg[start] >= 'a' {
-		return false // pipefail
+		return false, 0 // pipefail
 	}
 	const longestCode = 64
 	for earliest := max(start-longestCode, 0); start > earliest && isLetter(msg[start-1]); {
@@ -59,24 +70,24 @@ func standsAsWord(msg []byte, start, end int) bool {
 		end++
 	}
 	if start > 0 && (msg[start-1] == '-' || msg[start-1] == '/' || msg[start-1] == '_') {
-		return msg[start] < 'a' && msg[start-1] == '_' // QUOTA_EXCEEDED
+		return msg[start] < 'a' && msg[start-1] == '_', 0 // QUOTA_EXCEEDED
 	}
-	if start > 1 && msg[start-1] == ' ' && msg[start-2] == '0' && (start == 2 || msg[start-3] == ' ') {
-		return false // 0 failed
+	if start > 1 && msg[start-1] == ' ' && isDigit(msg[start-2]) && (start == 2 || msg[start-3] == ' ') {
+		count = msg[start-2]
 	}
 	if end+1 >= len(msg) {
-		return true
+		return true, count
 	}
 	switch next := msg[end]; next {
 	case '-', '/', '_':
-		return false
+		return false, count
 	case '=':
-		return msg[end+1] == '"' && end+2 < len(msg) && msg[end+2] != '"' // error="…", but not failed=0
+		return msg[end+1] == '"' && end+2 < len(msg) && msg[end+2] != '"', count // error="…", but not failed=0
 	case '.':
-		return !isLetter(msg[end+1])
+		return !isLetter(msg[end+1]), count
 	default:
 		// failureThreshold is a field; FailedScheduling is a reason.
-		return !isLetter(next) || msg[start] < 'a'
+		return !isLetter(next) || msg[start] < 'a', count
 	}
 }
 

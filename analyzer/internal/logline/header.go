@@ -14,6 +14,7 @@ const maxHeaders = 4
 func (r *Record) parse(text []byte) {
 	r.Text, r.Level, r.Time, r.Stream, r.Unit, r.Source = text, Plain, 0, 0, nil, nil
 	r.Indent, r.innerClock = skipSpace(View(text), 0), false
+	r.stamps, r.varied, r.memo = 0, false, nil
 	rest := text[r.Indent:]
 	if mayStartHeader(rest) {
 		rest = r.takeHeaders(text)
@@ -126,6 +127,12 @@ func (r *Record) takeHeader(text []byte) int {
 	return 0
 }
 
+// setTime takes the time of the stamp that starts text.
+func (r *Record) setTime(time Time, text []byte) {
+	r.Time, r.stamp = time, text
+	r.stamps++
+}
+
 // stamp reads "2025-02-26T10:00:00.512Z", "2023/02/02 05:07:30" or "10:00:00".
 func stamp(text []byte) (Time, int) {
 	start := 0
@@ -156,7 +163,7 @@ func (r *Record) takeStamp(text []byte) int {
 	if n == 0 || n < len(text) && !isSpace(text[n]) {
 		return 0
 	}
-	r.Time = time
+	r.setTime(time, text)
 	// A container runtime's log file names the stream after the time.
 	if hasPrefix(text[n:], " stderr F") || hasPrefix(text[n:], " stdout F") {
 		n += len(" stderr F")
@@ -167,7 +174,7 @@ func (r *Record) takeStamp(text []byte) int {
 // takeBracketed reads Jenkins's "[2025-02-26T10:00:00.512Z]" and Ginkgo v1's "[3]".
 func (r *Record) takeBracketed(text []byte) int {
 	if time, n := stamp(text[1:]); n > 0 && hasPrefix(text[1+n:], "]") {
-		r.Time = time
+		r.setTime(time, text[1:])
 		return n + 2
 	}
 	end := skipDigits(text, 1)
@@ -175,6 +182,7 @@ func (r *Record) takeBracketed(text []byte) int {
 		return 0
 	}
 	r.Stream, _ = strconv.Atoi(string(text[1:end]))
+	r.varied = true
 	return end + 1
 }
 
@@ -233,7 +241,7 @@ func (r *Record) takeKlog(text []byte) int {
 	if closing < 0 {
 		return 0
 	}
-	r.Time = time.On(pair(text[1:]), pair(text[3:]))
+	r.setTime(time.On(pair(text[1:]), pair(text[3:])), text)
 	if closing > 0 {
 		r.Level, r.Source = levelOf(text[0]), text[end:end+closing]
 	}
@@ -263,7 +271,7 @@ func (r *Record) takeLogrus(text []byte) int {
 	}
 	r.Level = levelOf(text[0])
 	if time.Known() {
-		r.Time = time
+		r.setTime(time, text[5:])
 	}
 	return end + 1
 }
@@ -275,7 +283,7 @@ func (r *Record) takeSyslog(text []byte) int {
 	if end == 0 {
 		return 0
 	}
-	r.Time = time
+	r.setTime(time, text)
 	if hasPrefix(text[end:], ":") {
 		return end + 1
 	}
@@ -302,11 +310,7 @@ func syslogStamp(text []byte) (Time, int) {
 	if month == 0 || n == 0 {
 		return 0, 0
 	}
-	date := int(text[start] - '0')
-	if end-start == 2 {
-		date = pair(text[start:])
-	}
-	return time.On(month, date), end + 1 + n
+	return time.On(month, pair(text[end-2:])), end + 1 + n
 }
 
 var months = func() (names [][3]byte) {
@@ -346,7 +350,7 @@ func (r *Record) levelAfter(key string) {
 func (r *Record) timeAfter(key string) {
 	_, value, _ := bytes.Cut(r.Msg, []byte(key))
 	if time, n := stamp(value); n > 0 {
-		r.Time = time
+		r.Time, r.varied = time, true
 	}
 }
 
@@ -355,6 +359,6 @@ func (r *Record) epochAfter(key string) {
 	_, value, _ := bytes.Cut(r.Msg, []byte(key))
 	if fits(value, "0000000000") {
 		seconds, _ := strconv.ParseInt(string(value[:10]), 10, 64)
-		r.Time = At(gotime.Unix(seconds, 0))
+		r.Time, r.varied = At(gotime.Unix(seconds, 0)), true
 	}
 }

@@ -3,24 +3,16 @@ package logline
 import (
 	"bytes"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
-// An oddity is what a line needs before it is a record. The later includes the earlier.
-type oddity uint8
-
-const (
-	plain oddity = iota
-	coloured
-	// odd is for a byte that starts whatever else clean removes, or that ends a part of a line. Few lines hold any.
-	odd
-)
-
 var (
-	oddityOf   = [256]oddity{escape: coloured, '\r': odd, '\n': odd, '^': odd, 0xc2: odd, 0xef: odd}
-	plainASCII = simd.SetOf(func(c byte) bool { return oddityOf[c] == plain })
+	// odd are the bytes that start whatever clean removes, but for colours, or that end a part of a line. Few lines hold any.
+	odd        = [256]bool{'\r': true, '\n': true, '^': true, 0xc2: true, 0xef: true}
+	plainASCII = simd.SetOf(func(c byte) bool { return !odd[c] && c != escape })
 )
 
 // lineReader cuts its source into lines. Unlike bufio, it finds a line's odd bytes with its end, and keeps an error until its turn.
@@ -32,6 +24,9 @@ type lineReader struct {
 	// buffer[from:] is yet to be returned.
 	buffer []byte
 	from   int
+	// shaped[:count] are lines of the buffer from base on. Those before the taken'th have been returned.
+	shaped             [32]simd.Line
+	base, taken, count int
 }
 
 // ahead returns all that can be read ahead. It overwrites the lines that have been returned.
@@ -46,6 +41,7 @@ func (l *lineReader) fill(size int) []byte {
 		l.buffer = make([]byte, 0, 2*MaxRecord)
 	}
 	l.buffer, l.from = l.buffer[:copy(l.buffer, l.buffer[l.from:])], 0
+	l.count = 0
 	for l.err == nil && len(l.buffer) < size {
 		var n int
 		n, l.err = l.source.Read(l.buffer[len(l.buffer):size])
@@ -62,12 +58,28 @@ func (l *lineReader) done() bool {
 	return l.from == len(l.buffer)
 }
 
-// nextUsual returns the next line without its ending and its colours, if it is in the buffer and is not odd.
-func (l *lineReader) nextUsual() (line []byte, ok bool) {
-	text, worst := View(l.buffer[l.from:]), plain
+// peek returns the next line and its shape, which is 0 if the line does not end well within the buffer.
+func (l *lineReader) peek(table memos) (line []byte, shape uint64) {
+	for l.taken < l.count && l.base+l.shaped[l.taken].End < l.from {
+		l.taken++
+	}
+	if l.taken >= l.count {
+		l.base, l.taken, l.count = l.from, 0, simd.Lines(View(l.buffer[l.from:]), memoSeed, l.shaped[:], table)
+		if l.count == 0 {
+			return nil, 0
+		}
+	}
+	next := l.shaped[l.taken]
+	l.taken++
+	return l.buffer[l.from : l.base+next.End], next.Shape
+}
+
+// nextUsual returns the next line without its ending and its colours, or nil if it is odd or does not end in the buffer.
+func (l *lineReader) nextUsual() (line []byte, hadColours bool) {
+	text := View(l.buffer[l.from:])
 	end := plainASCII.Skip(text)
-	for end < len(text) && oddityOf[text[end]] != odd {
-		if worst, end = max(worst, oddityOf[text[end]]), end+1; end < len(text) && text[end] < utf8.RuneSelf {
+	for end < len(text) && (!odd[text[end]] || strings.HasPrefix(text[end:], "µ")) {
+		if hadColours, end = hadColours || text[end] == escape, end+1; end < len(text) && text[end] < utf8.RuneSelf {
 			end += plainASCII.Skip(text[end:])
 		}
 	}
@@ -78,10 +90,10 @@ func (l *lineReader) nextUsual() (line []byte, ok bool) {
 	if end == len(text) || text[end] != '\n' {
 		return nil, false
 	}
-	if l.from += end + 1; worst == coloured {
+	if l.from += end + 1; hadColours {
 		line = stripColours(line)
 	}
-	return line, true
+	return line, hadColours
 }
 
 // next returns the rest of the line without its ending or, if partial, as much as the buffer holds.

@@ -2,16 +2,16 @@ package logline
 
 import (
 	"bytes"
-	"slices"
 	"unicode"
 )
 
 // Text copied from a web page has spaces where its newlines were. The lines are
 // recovered by looking, at each word, for something that programs print only at
-// the start or the end of a line. In these shapes 0 stands for a run of digits,
-// * for a word, and a space for any run of space.
+// the start or the end of a line. Each is written as a form.
+var pasteForms = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), isWholeLine: wholeLines, opensLine: lineStarts, closesLine: lineEnds})
+
 var (
-	lineStarts = index(
+	lineStarts = []string{
 		// Spyglass, the shell, make and Prow.
 		"... skipping 0 line", "+ *", "++ *", "+++ *", "$ *", "make: ", "make[0]: ", "bash: ", "/bin/sh: ",
 		"*: line 0: ", `{"component":`, `{"level":`, `{"ts":`, `time="0-`, "level=", "Traceback (most", "subprocess.",
@@ -44,7 +44,7 @@ var (
 		`Creating cluster "`, `Deleting cluster "`, "✓ ", "✗ ", "Set kubectl context", "Command Output: ", "Fetching providers",
 		"Installing cert-manager", "Installing provider=", "Installing Provider=", "Waiting for cert-manager", "Performing move",
 		"Creating *=", "Patching *=", "Deleting *=", "Retrying with backoff", "Your management cluster has",
-		"NAME READY ", "NAMESPACE NAME ", "NAME STATUS ", "* 0/0 * 0 ", "Name: ", "Namespace: ", "Reason: ", "Exit Code: ",
+		"NAME READY ", "NAMESPACE NAME ", "NAME STATUS ", "* 1/0 * 0 ", "Name: ", "Namespace: ", "Reason: ", "Exit Code: ",
 		"Events: ", "Warning * 0", "Normal * 0", "0* Warning ", "0* Normal ", "kubectl describe ", "kubectl get ", "kubectl logs ",
 		"* status: *", `* "*" deleted `, "├─", "└─", "│ ",
 		// Ansible.
@@ -54,8 +54,8 @@ var (
 		"[api-check] ", "[apiclient] ", "[discovery] ", "[upgrade*] ", "[reset] ", "[ERROR ", "[WARNING ", "To see the stack trace", "*.go:0] ",
 		"- lastTransitionTime: ", "reason: * severity: ", `reason: * status: "`, `status: "True" `, `status: "False" `, `status: "Unknown" `,
 		OwnLine,
-	)
-	lineEnds = index(
+	}
+	lineEnds = []string{
 		"... skipping 0 lines ... ", "------------------------------ ", "[0.0 seconds] ", "(0.0s) ", "to be true ", "to be false ",
 		"} occurred ", "] occurred ", "to have occurred ", "*.go:0 ", "@ 0/0/0 * ", "exit status 0 ", "Error 0 ", "Stop. ",
 		"command not found ", "Timeline >> ", "<< Timeline ", "Output >> ", "StdErr Output ", "not yet healthy ", "during validation ",
@@ -65,51 +65,64 @@ var (
 		"type: string ", "type: object ", "type: integer ", "type: boolean ", "type: array ",
 		// Go's own errors, to which nothing is added on the right.
 		"TLS handshake timeout ", "i/o timeout ", "connect: connection refused ", "no such host ",
-	)
+	}
 	// wholeLines are a line if they start one.
-	wholeLines = index(
+	wholeLines = []string{
 		"- lastTransitionTime: * ", "observedGeneration: 0 ", "reason: * ", "severity: * ", `status: "*" `, "type: * ", "PASS ", "^C ",
-	)
-	// Whatever follows one of these belongs to the same line.
-	joiners = []string{":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "=", "[manager]", "Class", "range"}
+	}
 )
+
+// headerStarts are the forms with which startsHeader and startsMessage can be true.
+func headerStarts() []string {
+	forms := []string{"1111-1", "1111/1", "[1", "D1", "E1", "F1", "I1", "P1", "W1", "DEBU[", "INFO[", "WARN[", "ERRO[", "FATA["}
+	for _, month := range months {
+		forms = append(forms, string(month[:])+" ")
+	}
+	for capital := 'A'; capital <= 'Z'; capital++ {
+		forms = append(forms, `"`+string(capital))
+	}
+	return forms
+}
 
 // pastedLineEnd returns the length of the first original line in text.
 func pastedLineEnd(text []byte) int {
 	var header Record
-	at := len(text) - len(header.takeHeaders(text))
-	if at < len(text) {
-		if n := wholeLines.match(text[at:]); n > 0 {
-			return at + n
-		}
-	}
-	// A shape that starts the line is not searched for further starts.
-	protected := at + 1
-	var previous []byte
-	for at < len(text) {
-		ahead := text[at:]
-		end, next := fieldEnd(View(ahead))
-		word, rest := ahead[:end], ahead[next:]
-		// Neither a header nor a structured message starts in lower case.
-		if previous != nil && word[0] < 'a' && (startsHeader(ahead) && !leadsToTime(previous) || word[0] == '"' && startsMessage(previous, ahead)) {
-			return at
-		}
-		wild := mayStartWild(word, rest)
-		if wild || lineStarts.likely(ahead) != 0 {
-			if n := lineStarts.matchAny(ahead, word, rest); n > 0 && previous == nil {
-				protected = at + n
-			} else if n > 0 && at >= protected && !joins(previous, word) {
-				return at
+	msg := header.takeHeaders(text)
+	return len(text) - len(msg) + messageEnd(msg)
+}
+
+func messageEnd(text []byte) int {
+	// A form that starts the line is not searched for further starts.
+	protected := 0
+	for f := range pasteForms.all(text) {
+		switch ahead := text[f.start:]; {
+		case f.kind == closesLine:
+			if !hasPrefix(text[f.end:], "@ ") {
+				return f.end
+			}
+		case f.start == 0:
+			if f.kind == isWholeLine {
+				return f.end
+			}
+			if f.kind == opensLine && protected == 0 {
+				protected = f.end
+			}
+		case f.kind == opensLine:
+			if word, _ := Field(ahead); f.start >= protected && !joins(wordBefore(text, f.start), word) {
+				return f.start
+			}
+		case f.kind == mayBeHeader:
+			if startsHeader(ahead) && !leadsToTime(wordBefore(text, f.start)) || ahead[0] == '"' && startsMessage(wordBefore(text, f.start), ahead) {
+				return f.start
 			}
 		}
-		if wild || lineEnds.likely(ahead) != 0 {
-			if n := lineEnds.matchAny(ahead, word, rest); n > 0 && !hasPrefix(ahead[n:], "@ ") {
-				return at + n
-			}
-		}
-		previous, at = word, at+next
 	}
 	return len(text)
+}
+
+func wordBefore(text []byte, start int) []byte {
+	text = trimRight(text[:start])
+	return text[wordStart(text, len(text)):]
 }
 
 // startsMessage reports whether text starts with the quoted message of a structured line, after the last pair of the one before.
@@ -125,8 +138,11 @@ func startsMessage(previous, text []byte) bool {
 
 // joins reports whether next goes on with the line of word, although it looks like the start of another.
 func joins(word, next []byte) bool {
-	if slices.Contains(joiners, string(word)) || string(next) == "error:" && isPlainWord(word) || string(word) == "Original" ||
-		string(word) == "in" && next[0] == '[' {
+	switch string(word) {
+	case ":", "•", "[FAILED]", "[FAIL]", "[Fail]", "+", "$", "<<", "---", "===", "|", "&&", "=", "[manager]", "Class", "range", "Original":
+		return true
+	}
+	if string(next) == "error:" && isPlainWord(word) || string(word) == "in" && next[0] == '[' {
 		return true
 	}
 	if string(next) == "error" && (word[0] >= 'a' && isPlainWord(word) || word[len(word)-1] == ',') {
@@ -181,10 +197,12 @@ func startsHeader(text []byte) bool {
 
 // looksPasted reports whether a line is really many. A line that is the whole
 // input is taken for a paste without this test.
-func looksPasted(line []byte) bool {
-	const shortest = 400
-	return len(line) >= shortest && holdsLines(line)
-}
+func looksPasted(line []byte) bool { return len(line) >= shortestPaste && holdsLines(line) }
+
+const shortestPaste = 400
+
+// pasteMarks seldom stand within a line.
+var pasteMarks = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), opensLine: {"STEP: ", "... skipping ", "Validation Failed", "--- FAIL: "}})
 
 func holdsLines(line []byte) bool {
 	const sample, enough = 4 << 10, 3
@@ -196,12 +214,15 @@ func holdsLines(line []byte) bool {
 	}
 	line = line[:min(len(line), sample)]
 	marks := 0
-	for _, rest := Field(line); len(rest) > 0 && marks < enough; _, rest = Field(rest) {
-		if startsHeader(rest) || hasPrefix(rest, "STEP: ") || hasPrefix(rest, "... skipping ") || hasPrefix(rest, "Validation Failed") || hasPrefix(rest, "--- FAIL: ") {
-			marks++
+	text := trimLeft(line)
+	for f := range pasteMarks.all(text) {
+		if rest := text[f.start:]; len(rest) < len(line) && (f.kind == opensLine || startsHeader(rest)) {
+			if marks++; marks == enough {
+				return true
+			}
 		}
 	}
-	return marks >= enough
+	return false
 }
 
 // manyBareLines finds the paste of a program that prints no headers. Other marks

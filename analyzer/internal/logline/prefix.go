@@ -114,16 +114,23 @@ func margin(lines [][]byte) int {
 func countKnown(lines [][]byte) (count int) {
 	for _, line := range lines {
 		var header Record
-		if line = trimLeft(line); len(header.takeHeaders(line)) < len(line) || lineStarts.match(line) > 0 {
+		line = trimLeft(line)
+		if f := openingForm(line); len(header.takeHeaders(line)) < len(line) || f != nil && f.pieces[0] != (piece{mark: '*'}) {
 			count++
 		}
 	}
 	return count
 }
 
-func startsKnownLine(text []byte) bool {
-	word, next := Field(text)
-	return len(word) > 0 && lineStarts.matchAny(text, word, next) > 0
+// openingForm returns the form of a line's start with which text starts, or nil.
+func openingForm(text []byte) *form {
+	const longestForm = 1 << 10
+	for f := range pasteForms.all(text[:min(len(text), longestForm)]) {
+		if f.kind == opensLine && f.start == 0 {
+			return f.form
+		}
+	}
+	return nil
 }
 
 // sharedColumn returns the column that starts nearly all lines, and what is left of those lines.
@@ -178,7 +185,7 @@ func quotesBlock(lines [][]byte) bool {
 // isProgramsOwn reports whether what looks like a label is how a program starts its line.
 func isProgramsOwn(line, label []byte) bool {
 	var header Record
-	return header.takeHeader(line) > 0 || startsKnownLine(line) || len(label) > 0 && LooksLikeError(label)
+	return header.takeHeader(line) > 0 || openingForm(line) != nil || len(label) > 0 && LooksLikeError(label)
 }
 
 // cut returns line without the prefix, and the label that says whose line it is. A line that lacks a column keeps the rest.

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // MaxRecord is the longest record. A longer line is read in pieces of this size.
@@ -40,6 +42,9 @@ type Scanner struct {
 	spelled bool
 	// bare means that the lines from the second on have no prefix, and end in newlines.
 	bare bool
+	// memos serve until record outgrown.
+	memos    memos
+	outgrown int
 }
 
 // NewScanner reads r, which holds UTF-8.
@@ -49,24 +54,89 @@ func NewScanner(r io.Reader) *Scanner {
 
 // Next returns the next record, or nil at the end of the input or on an error.
 func (s *Scanner) Next() *Record {
+	if s.seq >= s.outgrown {
+		s.memos, s.outgrown = memosFor(s.seq)
+	}
+	// Most lines are one record as they stand.
+	if s.bare && !s.inLine && s.memos != nil {
+		if rec := s.nextShaped(); rec != nil {
+			return rec
+		}
+	}
 	rec := s.NextUnparsed()
 	if rec != nil {
-		rec.parse(rec.Text)
+		s.parse(rec)
 	}
 	return rec
 }
 
+func (s *Scanner) parse(rec *Record) {
+	if s.memos == nil {
+		rec.parse(rec.Text)
+		return
+	}
+	seed := memoSeed
+	if rec.Pasted {
+		seed++ // readers take it differently
+	}
+	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
+	shape := simd.Shape(View(rec.Text), seed)
+	if m := simd.SlotFor(s.memos[:fewMemos], shape); m.shape == shape {
+		rec.recall(m)
+	} else {
+		m.remember(rec, shape, false)
+	}
+}
+
+// nextShaped is Next for a usual line, which it knows by the shape that it has in the input. For any other it returns nil.
+func (s *Scanner) nextShaped() *Record {
+	line, shape := s.input.peek(s.memos)
+	if shape == 0 {
+		return nil
+	}
+	m, text, coloured := simd.SlotFor(s.memos, shape), line, false
+	if m.shape == shape {
+		if s.input.from += len(line) + 1; m.coloured {
+			stripColours(line)
+		}
+		text = line[:m.length]
+	} else if text, coloured = s.input.nextUsual(); text == nil {
+		return nil
+	}
+	switch {
+	case s.startsPaste(text):
+		s.parse(s.emit(s.nextPart()))
+	case m.shape == shape:
+		s.emit(text).recall(m)
+	default:
+		m.remember(s.emit(text), shape, coloured)
+	}
+	return &s.record
+}
+
+// startsPaste begins a usual line, and reports whether it is really many.
+func (s *Scanner) startsPaste(line []byte) bool {
+	s.record.Line++
+	s.record.Part, s.record.Pasted = 0, false
+	return len(line) >= shortestPaste && s.startIfPasted(line)
+}
+
+func (s *Scanner) startIfPasted(line []byte) bool {
+	if !looksPasted(line) {
+		return false
+	}
+	s.startLine(line, false)
+	return true
+}
+
 // NextUnparsed is Next for a caller that needs only the record's place, its Prefix and its Text.
 func (s *Scanner) NextUnparsed() *Record {
-	// Most lines are one record as they stand.
 	if s.bare && !s.inLine {
-		if text, ok := s.input.nextUsual(); ok {
-			if s.record.Line++; !looksPasted(text) {
-				s.record.Part, s.record.Pasted = 0, false
-				return s.emit(text)
+		if text, _ := s.input.nextUsual(); text != nil {
+			if s.startsPaste(text) {
+				text = s.nextPart()
 			}
-			s.startLine(text, false)
-			return s.emit(s.nextPart())
+			return s.emit(text)
 		}
 	}
 	if !s.inLine {

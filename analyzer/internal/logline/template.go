@@ -37,7 +37,15 @@ var byteClass = func() (class [256]uint8) {
 }()
 
 // Templater hashes messages. It keeps a buffer, so one must not be shared.
-type Templater struct{ masked []byte }
+type Templater struct {
+	masked []byte
+	// kept spans the digits on which the last template depends.
+	kept struct{ from, to int }
+}
+
+func (t *Templater) keep(from, to int) {
+	t.kept.from, t.kept.to = min(t.kept.from, from), max(t.kept.to, to)
+}
 
 // templateSets find the digits and tabs, the spaces and tabs, what ends a word, and what ends a run of linked words.
 var templateSets = simd.Sets{
@@ -52,6 +60,7 @@ var templateSets = simd.Sets{
 // It returns 0 for a message with no words, and otherwise an odd number.
 func (t *Templater) Template(msg []byte) uint64 {
 	msg = trimRight(trimLeft(msg))
+	t.kept.from, t.kept.to = len(msg), 0
 	// msg[:copied] is in masked, with the changes.
 	masked, copied := t.masked[:0], 0
 	for base, next := 0, 0; base < len(msg); base = next {
@@ -70,11 +79,14 @@ func (t *Templater) Template(msg []byte) uint64 {
 				for start > 0 && byteClass[msg[start-1]] == letterByte {
 					start--
 				}
-				if varies(msg, start, end) {
+				if !t.varies(msg, start, end) {
+					t.keep(start, end)
+				} else {
 					end = skip(msg, base+at, wordByte|linkByte, runEnds>>at)
 					masked, copied = append(append(masked, msg[copied:start]...), '0'), end
 					if start >= len(dialling) && msg[start-2] == 'p' && string(msg[start-len(dialling):start]) == dialling {
 						masked = append(masked, port(msg[start:end])...)
+						t.keep(start, end)
 					}
 				}
 			}
@@ -114,7 +126,7 @@ func port(address []byte) []byte {
 }
 
 // varies reports whether msg[start:end], a word with a digit in it, is a measurement or an id.
-func varies(msg []byte, start, end int) bool {
+func (t *Templater) varies(msg []byte, start, end int) bool {
 	const shortestID = 8
 	switch length := end - start; {
 	case length >= shortestID:
@@ -125,12 +137,14 @@ func varies(msg []byte, start, end int) bool {
 		return false // x509, ec2
 	case length <= len("255") && (bytes.HasSuffix(msg[:start], []byte("code ")) || bytes.HasSuffix(msg[:start], []byte("exit status "))):
 		return false
-	default:
-		return !isErrorStatus(msg, start, end)
+	case length != len("404") || !standsAlone(msg, start, end):
+		return true
 	}
+	t.keep(start, end)
+	isErrorStatus := (msg[start] == '4' || msg[start] == '5') && msg[start+1] <= '2' && isDigit(msg[start+2])
+	return !isErrorStatus
 }
 
-func isErrorStatus(msg []byte, start, end int) bool {
-	alone := start > 0 && (msg[start-1] == ' ' || msg[start-1] == '=') && (end+1 >= len(msg) || !isDigit(msg[end+1]) || isSpace(msg[end]))
-	return alone && end-start == 3 && (msg[start] == '4' || msg[start] == '5') && msg[start+1] <= '2' && isDigit(msg[start+2])
+func standsAlone(msg []byte, start, end int) bool {
+	return start > 0 && (msg[start-1] == ' ' || msg[start-1] == '=') && (end+1 >= len(msg) || !isDigit(msg[end+1]) || isSpace(msg[end]))
 }

@@ -67,10 +67,15 @@ func ParseClock(text []byte) (Time, int) {
 	if end+1 < len(text) && (text[end] == '.' || text[end] == ',') && isDigit(text[end+1]) {
 		end = skipDigits(text, end+1)
 	}
+	return clockAt(text), end
+}
+
+// clockAt reads the HH:MM:SS that starts text.
+func clockAt(text []byte) Time {
 	// Each pair of digits is summed in the byte of its first.
 	digits := binary.LittleEndian.Uint64(text) ^ clockShape.text
 	pairs := digits*10 + digits>>8
-	return Time(uint32(pairs&0xff*3600+pairs>>24&0xff*60+pairs>>48&0xff)%day + 1), end
+	return Time(uint32(pairs&0xff*3600+pairs>>24&0xff*60+pairs>>48&0xff)%day + 1)
 }
 
 // ParseGinkgoTime reads "02/04/26 10:15:02.48".
@@ -82,8 +87,8 @@ func ParseGinkgoTime(text []byte) Time {
 	return clock.On(pair(text), pair(text[3:]))
 }
 
-// pair reads the two digits that start text.
-func pair(text []byte) int { return int(text[0]-'0')*10 + int(text[1]-'0') }
+// pair reads the two digits that start text. A space counts as 0.
+func pair(text []byte) int { return int(text[0]&0xf)*10 + int(text[1]&0xf) }
 
 // fits reports whether text starts with shape, in which 0 stands for any digit.
 func fits(text []byte, shape string) bool {

@@ -109,8 +109,11 @@ func (a assignment) with(value string) assignment {
 func valueBeforeName(s string, i int) span {
 	head := before(s, i, maxInnocentValue)
 	members, isName := strings.CutSuffix(kindGlue.trimEnd(head), "name")
+	if !isName {
+		return span{}
+	}
 	key := strings.LastIndex(members, `"value`)
-	if !isName || key < 0 || !strings.HasSuffix(blanks.trimEnd(strings.TrimRight(members[:key], `\`)), "{") {
+	if key < 0 || !strings.HasSuffix(blanks.trimEnd(strings.TrimRight(members[:key], `\`)), "{") {
 		return span{}
 	}
 	start, _, found := skipSeparator(members, key+len(`"value`), false)

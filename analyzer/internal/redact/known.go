@@ -140,7 +140,10 @@ func (k *Known) hide(s string) string {
 	}
 	var hidden strings.Builder
 	done := 0
-	for i := k.starts.Next(s, 0); i < len(s); i = k.starts.Next(s, max(i+1, done)) {
+	for i := range k.starts.Places(s) {
+		if i < done {
+			continue
+		}
 		if v := k.longestAt(s[i:]); v != "" && !isPartOfWord(s, span{i, i + len(v)}) {
 			whole := wholeToken(s[done:], span{i - done, i - done + len(v)})
 			hidden.WriteString(s[done : done+whole.start])

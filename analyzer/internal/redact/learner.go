@@ -21,34 +21,35 @@ func (s *learner) study(text string) {
 	if s.ordinary == nil {
 		s.ordinary = newOrdinaryLines(len(text))
 	}
-	type line struct {
-		text string
-		hash uint64
-		// met is what its slot held before the batch.
-		met uint64
-	}
-	for text = unescaped(text); text != ""; {
-		// Lines are looked up many at a time, so that the processor waits for memory only once.
-		var batch [32]line
-		n := 0
-		for ; n < len(batch) && text != ""; n++ {
-			length, hash := simd.Line(text)
-			batch[n].text, batch[n].hash, text = text[:length], hash, text[min(length+1, len(text)):]
+	var batch [32]simd.Line
+	for {
+		lines := batch[:simd.Lines(text, 0, batch[:], s.ordinary)]
+		if len(lines) == 0 {
+			s.studyEscaped(text)
+			return
 		}
-		for i := range batch[:n] {
-			batch[i].met = *s.ordinary.slot(batch[i].hash)
-		}
-		for _, l := range batch[:n] {
-			if l.hash != 0 && (l.met == l.hash || *s.ordinary.slot(l.hash) == l.hash) && !s.lines.Pending() {
+		start := 0
+		for _, l := range lines {
+			if met := simd.SlotFor(s.ordinary, l.Shape); *met == l.Shape && !s.lines.Pending() {
 				s.traced = ""
-			} else if !s.studyLine(returns.trimEnd(l.text)) {
-				*s.ordinary.slot(l.hash) = l.hash
+			} else if !s.studyEscaped(text[start : l.End+1]) {
+				*met = l.Shape
 			}
+			start = l.End + 1
 		}
+		text = text[start:]
 	}
 }
 
-var returns = newCharset("\r")
+// studyEscaped is studyLine for text whose escapes may stand for further newlines.
+func (s *learner) studyEscaped(text string) (matters bool) {
+	for line := range strings.Lines(unescaped(text)) {
+		matters = s.studyLine(lineEnds.trimEnd(line)) || matters
+	}
+	return matters
+}
+
+var lineEnds = newCharset("\r\n")
 
 // ordinaryLines remembers the hashes of some lines. A slot holds the latest that fell in it.
 type ordinaryLines []uint64
@@ -60,8 +61,6 @@ func newOrdinaryLines(stretch int) ordinaryLines {
 	}
 	return make(ordinaryLines, 1<<15)
 }
-
-func (o ordinaryLines) slot(hash uint64) *uint64 { return &o[hash&uint64(len(o)-1)] }
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.
 func (s *learner) studyLine(line string) (matters bool) {

@@ -117,7 +117,7 @@ func maskSecrets(s string, known *Known) string {
 // anchorsSecret says whether an anchor gives a secret away.
 func anchorsSecret(s string) bool {
 	hasData := false
-	for i := anchors.Next(s, 0); i < len(s); i = anchors.Next(s, i+1) {
+	for i := range anchors.Places(s) {
 		if detectAt(s, i).found() {
 			return true
 		}
@@ -144,8 +144,8 @@ func maskAll(s string, next func(s string, from int) span, known *Known) string 
 }
 
 func nextAnchored(s string, from int) span {
-	for i := anchors.Next(s, from); i < len(s); i = anchors.Next(s, i+1) {
-		if secret := detectAt(s, i); secret.found() && secret.start >= from {
+	for i := range anchors.Places(s[from:]) {
+		if secret := detectAt(s, from+i); secret.found() && secret.start >= from {
 			return secret
 		}
 	}

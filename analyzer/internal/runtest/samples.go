@@ -2,6 +2,7 @@ package runtest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"time"
 )
@@ -123,4 +124,16 @@ func Samples() []string {
 		thrice("Feb  3 10:00:00.100: INFO: Pod \"a\": Phase=\"Pending\"", "app status: Pending", `E0203 10:00:01.000000 1 c.go:3] "Reconciler error" err="denied" controllerKind="AWSMachine" name="m"`),
 		Lines("Error: PUT https://management.azure.com/x", strings.Repeat("-", 80), "RESPONSE 409: 409 Conflict", "ERROR CODE: SkuNotAvailable", strings.Repeat("-", 80), "{", `  "message": "none left"`, "}"),
 	}
+}
+
+// OtherDigits changes half of a text's digits, mostly to those that can change what a line means.
+func OtherDigits(random *rand.Rand, text string) string {
+	const telling = "0000114459"
+	changed := []byte(text)
+	for i, c := range changed {
+		if c >= '0' && c <= '9' && random.IntN(2) == 0 {
+			changed[i] = telling[random.IntN(len(telling))]
+		}
+	}
+	return string(changed)
 }

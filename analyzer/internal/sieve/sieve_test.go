@@ -9,8 +9,8 @@ import (
 )
 
 func found(table *Table[string], text string, from int) (places []int) {
-	for at := table.Next(text, from); at < len(text); at = table.Next(text, at+1) {
-		if slices.ContainsFunc(table.At(text[at:]), func(word string) bool { return HasPrefix(text[at:], word) }) {
+	for at := range table.Places(text[from:]) {
+		if at += from; slices.ContainsFunc(table.At(text[at:]), func(word string) bool { return HasPrefix(text[at:], word) }) {
 			places = append(places, at)
 		}
 	}

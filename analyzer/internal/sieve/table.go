@@ -1,24 +1,26 @@
 package sieve
 
+import "github.com/leadline-ci/leadline/analyzer/internal/simd"
+
 // A Table is a Sieve that also tells which of its items may start at a place. The zero value is empty.
 type Table[T comparable] struct {
 	Sieve
-	items [1 << slotBits / slotsShared][]T
+	items [simd.Slots / slotsShared][]T
 }
 
 // slotsShared keeps the table small enough for a processor's cache.
-const slotsShared = 32
+const slotsShared = 128
 
 // Put adds an item that starts with a text of at least four bytes.
 func (t *Table[T]) Put(item T, text string) {
 	t.Add(text)
-	if items := &t.items[slot(text)/slotsShared]; len(*items) == 0 || (*items)[len(*items)-1] != item {
+	if items := &t.items[simd.Slot(text)/slotsShared]; len(*items) == 0 || (*items)[len(*items)-1] != item {
 		*items = append(*items, item)
 	}
 }
 
 // At returns the items that may start s, which has at least four bytes, in the order in which they were put.
-func (t *Table[T]) At(s string) []T { return t.items[slot(s)/slotsShared] }
+func (t *Table[T]) At(s string) []T { return t.items[simd.Slot(s)/slotsShared] }
 
 // HasPrefix compares in either case of ASCII, as a sieve searches.
 func HasPrefix(s, prefix string) bool {

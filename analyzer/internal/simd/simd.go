@@ -3,7 +3,6 @@
 package simd
 
 import (
-	"strings"
 	"unsafe"
 )
 
@@ -41,7 +40,6 @@ type Sets [4]Set
 
 // Masks returns for each set a bit for each of text's first Width bytes that is in it, the first byte's lowest.
 func (s *Sets) Masks(text string) (a, b, c, d uint64) {
-	const page = 4096
 	if !available || text == "" {
 		return s.plainMasks(text)
 	}
@@ -49,8 +47,7 @@ func (s *Sets) Masks(text string) (a, b, c, d uint64) {
 	if len(text) >= Width {
 		return masks(s, start)
 	}
-	// Bytes past the end may be read, as the runtime's own searches do, but not from the next page.
-	if uintptr(unsafe.Pointer(start))%page > page-Width {
+	if !readable(text, Width-len(text)) {
 		var padded [Width]byte
 		copy(padded[:], text)
 		start = &padded[0]
@@ -60,6 +57,12 @@ func (s *Sets) Masks(text string) (a, b, c, d uint64) {
 	return a & within, b & within, c & within, d & within
 }
 
+// readable reports whether n bytes past the end of a text may be read. The runtime's own searches do so too, but never from the next page.
+func readable(text string, n int) bool {
+	const page = 4096
+	return (uintptr(unsafe.Pointer(unsafe.StringData(text)))+uintptr(len(text))-1)%page < page-uintptr(n)
+}
+
 func (s *Sets) plainMasks(text string) (a, b, c, d uint64) {
 	for i := min(len(text), Width) - 1; i >= 0; i-- {
 		low, high := text[i]%16, text[i]/16
@@ -67,18 +70,4 @@ func (s *Sets) plainMasks(text string) (a, b, c, d uint64) {
 		c, d = c<<1|uint64(s[2][low]>>high&1), d<<1|uint64(s[3][low]>>high&1)
 	}
 	return a, b, c, d
-}
-
-// Line returns the length of text's first line, and a hash that it shares with the lines which differ from it only in
-// their digits. The hash is 0 where it would cost more than it could save: near the end, and on other processors.
-func Line(text string) (length int, hash uint64) {
-	if available {
-		if length, hash = line(text); length >= 0 {
-			return length, hash
-		}
-	}
-	if length = strings.IndexByte(text, '\n'); length < 0 {
-		length = len(text)
-	}
-	return length, 0
 }

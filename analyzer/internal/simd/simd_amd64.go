@@ -1,6 +1,10 @@
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 var available = cpu.X86.HasAVX2 && cpu.X86.HasAES
 
@@ -14,7 +18,15 @@ func masks(sets *Sets, text *byte) (a, b, c, d uint64)
 //go:noescape
 func skip(set *Set, text string) int
 
-// line gives a negative length if none of text's whole blocks of 32 bytes holds a newline.
+//go:noescape
+func lines(text string, seed uint64, found []Line, table unsafe.Pointer, slots int, size uintptr) int
+
+// shape takes a text of at least one block.
 //
 //go:noescape
-func line(text string) (length int, hash uint64)
+func shape(text string, seed uint64) uint64
+
+// marked reads whole blocks, and gives any bits past places.
+//
+//go:noescape
+func marked(m *Marks, s string, places int) uint64

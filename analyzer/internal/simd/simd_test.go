@@ -38,45 +38,75 @@ func check(t *testing.T, members, text string) {
 	if got := sets[0].Skip(text); got != skipped {
 		t.Errorf("Skip(%q) = %d, want %d", text, got, skipped)
 	}
-	line, _, _ := strings.Cut(text, "\n")
-	if got, _ := Line(text); got != len(line) {
-		t.Errorf("Line(%q) = %d, want %d", text, got, len(line))
+}
+
+// checkMarks marks the slots of the members, and holds Marked to its plain form.
+func checkMarks(t *testing.T, members, text string) {
+	t.Helper()
+	marks := new(Marks)
+	for ; len(members) >= 4; members = members[1:] {
+		marks.Mark(Slot(members))
+	}
+	if got, want := marks.Marked(text), marks.plainMarked(text, min((len(text)-2)/2, Width)); got != want {
+		t.Errorf("Marked(%q) = %x, want %x", text, got, want)
+	}
+}
+
+// checkLines allows Lines to leave out only what ends within a block of the text's end.
+func checkLines(t *testing.T, text string) {
+	t.Helper()
+	var got, want [8]Line
+	n, all := Lines(text, 1, got[:], make([]uint64, 4)), plainLines(text, 1, want[:])
+	if n > all || n < all && want[n].End < len(text)-block {
+		t.Fatalf("Lines(%q) found %d of %d", text, n, all)
+	}
+	for i := range n {
+		if got[i].End != want[i].End || got[i].Shape == 0 {
+			t.Errorf("line %d of %q is %v, want its end at %d", i, text, got[i], want[i].End)
+		}
 	}
 }
 
 func FuzzBytes(f *testing.F) {
-	for length := range 3 * Width / 2 {
+	for length := range 5 * Width / 2 {
 		f.Add("a\x00\x7f\n", strings.Repeat("a", length)+"\n\xe1\x7f\x00")
+		f.Add("AB\ncd", strings.Repeat("ab\ncd", Width)[:length])
 	}
 	f.Fuzz(func(t *testing.T, members, text string) {
 		// What lies past the end must not count.
-		check(t, members, (text + members + "\n")[:len(text)])
+		text = (text + members + "\n")[:len(text)]
+		check(t, members, text)
+		checkMarks(t, members, text)
+		checkLines(t, text)
 	})
 }
 
-func TestLinesShareAHashOnlyIfNoMoreThanDigitsDiffer(t *testing.T) {
-	if !available {
-		t.Skip("this processor hashes no line")
-	}
-	hash := func(line, after string) uint64 {
-		_, hash := Line(line + "\n" + strings.Repeat(after, Width))
-		return hash
-	}
-	lines := map[uint64]string{}
-	for length := range 3 * Width / 2 {
-		for place := range length {
-			for c := range 256 {
-				line := strings.Repeat("7", place) + string([]byte{byte(c)}) + strings.Repeat("7", length-place-1)
-				switch other, met := lines[hash(line, "a")]; {
-				case c == '\n':
-				case c >= '0' && c <= '9':
-					if hash(line, "a") != hash(strings.Repeat("0", length), "b") {
-						t.Fatalf("the digits of %q count, or what follows it", line)
+func TestTextsShareAShapeOnlyIfNoMoreThanDigitsDiffer(t *testing.T) {
+	for name, shapeOf := range map[string]func(line, after string) uint64{
+		"Lines": func(line, after string) uint64 {
+			var found [1]Line
+			Lines(line+"\n"+strings.Repeat(after, block), 1, found[:], found[:])
+			return found[0].Shape
+		},
+		"Shape":      func(line, after string) uint64 { return Shape((line + after)[:len(line)], 1) },
+		"plainShape": func(line, after string) uint64 { return plainShape((line + after)[:len(line)], 1) },
+	} {
+		lines := map[uint64]string{}
+		for length := range 5 * block / 2 {
+			for place := range length {
+				for c := range 256 {
+					line := strings.Repeat("7", place) + string([]byte{byte(c)}) + strings.Repeat("7", length-place-1)
+					switch other, met := lines[shapeOf(line, "a")]; {
+					case c == '\n':
+					case c >= '0' && c <= '9':
+						if shapeOf(line, "a") != shapeOf(strings.Repeat("0", length), "b") {
+							t.Fatalf("%s: the digits of %q count, or what follows it", name, line)
+						}
+					case met:
+						t.Fatalf("%s: %q and %q share a shape", name, line, other)
+					case c%16 == 0 || c == '/' || c == ':' || c == 0xb5:
+						lines[shapeOf(line, "a")] = line
 					}
-				case met:
-					t.Fatalf("%q and %q share a hash", line, other)
-				case c%16 == 0 || c == '/' || c == ':' || c == 0xb5:
-					lines[hash(line, "a")] = line
 				}
 			}
 		}
