@@ -16,7 +16,7 @@ import (
 // A FoldView takes the lines of a log in order, with those marked that a loop or a summary stands for.
 type FoldView interface {
 	// Shows is asked before Line. A line that will not be shown comes without its text, which saves redacting it.
-	Shows(report.LogLine) bool
+	Shows(*report.LogLine) bool
 	Line(report.LogLine) error
 }
 
@@ -27,7 +27,7 @@ func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield fu
 
 type everyLine func(report.LogLine) error
 
-func (everyLine) Shows(report.LogLine) bool        { return true }
+func (everyLine) Shows(*report.LogLine) bool       { return true }
 func (f everyLine) Line(line report.LogLine) error { return f(line) }
 
 // FoldInto folds the named log.
@@ -54,9 +54,11 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 	leader, follower := redact.Tandem(logline.Decode(bufio.NewReaderSize(first, buffered)), logline.Decode(bufio.NewReaderSize(second, buffered)))
 	ahead, end := &loopFinder{scanner: logline.NewScanner(leader), job: format.NewFold(name)}, &lastByte{Reader: follower}
 	text := logline.NewScanner(end)
+	text.Follow(ahead.scanner)
 	var secrets redact.Lines
 	cross := boundary(redact.Text)
 	_, wantsAll := view.(everyLine)
+	var line report.LogLine
 	for seq := 0; ; seq++ {
 		if err := ahead.settle(seq); err != nil {
 			return err
@@ -65,7 +67,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 		if rec == nil {
 			break
 		}
-		line := report.LogLine{Line: rec.Line, Unended: end.last != '\n'}
+		line = report.LogLine{Line: rec.Line, Unended: end.last != '\n'}
 		if wantsAll {
 			line.Loop, line.Opens = ahead.job.LoopOf(seq)
 		}
@@ -76,7 +78,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 		if line.OpensFold {
 			cross.fold(line.Fold)
 		}
-		if view.Shows(line) {
+		if view.Shows(&line) {
 			if line.Text = secrets.Text(string(rec.Text)); len(rec.Prefix) > 0 {
 				line.Text = redact.Text(string(rec.Prefix)) + line.Text
 			}

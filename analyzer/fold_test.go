@@ -26,7 +26,7 @@ func TestFoldPrintsWhatALogGainsBetweenItsReadings(t *testing.T) {
 
 type lastLine int
 
-func (*lastLine) Shows(report.LogLine) bool { return true }
+func (*lastLine) Shows(*report.LogLine) bool { return true }
 
 func (l *lastLine) Line(line report.LogLine) error {
 	*l = lastLine(line.Line)

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,38 +29,59 @@ type FoldWriter struct {
 	// A fold is measured on plain, since colour and the terminal's width must not decide what is folded, and printed from styled.
 	plain, styled screen
 	// declined are the folds under way whose lines are printed as they are.
-	declined map[*report.Fold]bool
+	declined []declinedFold
 	// unfinished is the log's line that the output is in the middle of, or 0.
 	unfinished int
 	// unended means that the latest line had no newline.
 	unended bool
 }
 
+type declinedFold struct {
+	fold *report.Fold
+	// left counts its lines that are yet to come.
+	left int
+}
+
 // NewFoldWriter returns a FoldWriter that buffers its output until Flush.
 func NewFoldWriter(w io.Writer, options Options) *FoldWriter {
-	f := &FoldWriter{out: bufio.NewWriterSize(w, 64<<10), plain: screen{margin: foldMargin}, styled: screen{Options: options}, declined: map[*report.Fold]bool{}}
+	f := &FoldWriter{out: bufio.NewWriterSize(w, 64<<10), plain: screen{margin: foldMargin}, styled: screen{Options: options}}
 	f.styled.margin = f.styled.paint(span{faint, foldMargin})
 	return f
 }
 
 // Shows reports whether Line may print the line's own text.
-func (f *FoldWriter) Shows(line report.LogLine) bool {
-	return line.Fold == nil || line.Kept || line.OpensFold || len(f.declined) > 0 && f.declined[line.Fold]
+func (f *FoldWriter) Shows(line *report.LogLine) bool {
+	return line.Fold == nil || line.Kept || line.OpensFold || f.findDeclined(line.Fold) >= 0
+}
+
+func (f *FoldWriter) findDeclined(fold *report.Fold) int {
+	return slices.IndexFunc(f.declined, func(d declinedFold) bool { return d.fold == fold })
+}
+
+// passDeclined counts a line of a fold, and reports whether that was declined.
+func (f *FoldWriter) passDeclined(fold *report.Fold) bool {
+	i := f.findDeclined(fold)
+	if i < 0 {
+		return false
+	}
+	if f.declined[i].left--; f.declined[i].left == 0 {
+		f.declined = slices.Delete(f.declined, i, i+1)
+	}
+	return true
 }
 
 // Line takes the log's next line.
 func (f *FoldWriter) Line(line report.LogLine) error {
-	if line.OpensFold && !f.open(line) {
-		maps.DeleteFunc(f.declined, func(old *report.Fold, _ bool) bool { return old.LastLine < line.Line })
-		f.declined[line.Fold] = true
+	if fold := line.Fold; line.OpensFold && !f.open(fold, line.Line) {
+		f.declined = append(f.declined, declinedFold{fold, fold.Lines + fold.Pieces + len(fold.Kept)})
 	}
 	switch {
-	case line.Fold == nil || f.declined[line.Fold]:
+	case line.Fold == nil || f.passDeclined(line.Fold):
 		f.write(line.Line, printable(line.Text), line.Glued)
 	case line.Kept && line.OpensFold && line.Fold.Times > 0:
-		f.keep(countedPlace(line.Fold), line)
+		f.keep(countedPlace(line.Fold), line.Line, line.Text)
 	case line.Kept:
-		f.keep(lineName(line.Line), line)
+		f.keep(lineName(line.Line), line.Line, line.Text)
 	}
 	f.unended = line.Unended
 	return f.err
@@ -93,8 +114,7 @@ func (f *FoldWriter) endLine() {
 }
 
 // open prints what stands for a fold's lines, if that takes fewer bytes and no more lines than they do.
-func (f *FoldWriter) open(line report.LogLine) bool {
-	fold := line.Fold
+func (f *FoldWriter) open(fold *report.Fold, line int) bool {
 	const leadSize = len(foldMargin + leadEnd)
 	room, rows := fold.Bytes-len(fold.Kept)*(leadSize+len("L")+digits(fold.LastLine)), fold.Lines
 	switch {
@@ -125,7 +145,7 @@ func (f *FoldWriter) open(line report.LogLine) bool {
 	if len(inline)+1 >= room {
 		return false
 	}
-	f.write(line.Line, inline, false)
+	f.write(line, inline, false)
 	return true
 }
 
@@ -141,9 +161,9 @@ func (s *screen) tell(fold *report.Fold) []byte {
 }
 
 // keep prints a line of the log that a fold keeps, behind its place.
-func (f *FoldWriter) keep(place string, line report.LogLine) {
-	f.write(line.Line, f.styled.paint(span{faint, foldMargin + place + leadEnd}), false)
-	f.write(line.Line, printable(line.Text), true)
+func (f *FoldWriter) keep(place string, line int, text string) {
+	f.write(line, f.styled.paint(span{faint, foldMargin + place + leadEnd}), false)
+	f.write(line, printable(text), true)
 }
 
 // countedPlace is "L482-727 ×50 in 4m55s".

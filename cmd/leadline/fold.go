@@ -2,11 +2,10 @@ package main
 
 import (
 	"cmp"
-	"sync"
+	"io"
 
 	"github.com/spf13/cobra"
 
-	"github.com/leadline-ci/leadline/analyzer/report"
 	"github.com/leadline-ci/leadline/lenses"
 )
 
@@ -39,20 +38,19 @@ func fold(cmd *cobra.Command, shared *settings, ref string, split bool) error {
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	out := lenses.NewFoldWriter(cmd.OutOrStdout(), viewOptions(cmd.OutOrStdout()))
+	out := lenses.NewFoldWriter(afterProgress{cmd.OutOrStdout(), status}, viewOptions(cmd.OutOrStdout()))
 	out.Split = split
-	show := foldView{out, sync.OnceFunc(status.stop)}
-	err = reader.Fold(cmd.Context(), input, show)
+	err = reader.Fold(cmd.Context(), input, out)
 	return cmp.Or(err, out.Flush())
 }
 
-// foldView clears the terminal's status line before it prints.
-type foldView struct {
-	*lenses.FoldWriter
-	begin func()
+// afterProgress clears the terminal's status line before it prints.
+type afterProgress struct {
+	io.Writer
+	status *progress
 }
 
-func (v foldView) Line(line report.LogLine) error {
-	v.begin()
-	return v.FoldWriter.Line(line)
+func (w afterProgress) Write(p []byte) (int, error) {
+	w.status.stop()
+	return w.Writer.Write(p)
 }

@@ -10,20 +10,23 @@ import (
 
 // onlyTimeDiffers reports whether two texts are the same but for their durations and times of day.
 func onlyTimeDiffers(a, b []byte) bool {
-	for len(a) > 0 && len(b) > 0 {
+	var roomA, roomB [64]byte
+	for !bytes.Equal(a, b) {
+		if len(a) == 0 || len(b) == 0 {
+			return false
+		}
 		wordA, restA := logline.Field(a)
 		wordB, restB := logline.Field(b)
-		if !bytes.Equal(wordA, wordB) && !bytes.Equal(withoutTime(wordA, restA), withoutTime(wordB, restB)) {
+		if !bytes.Equal(wordA, wordB) && !bytes.Equal(withoutTime(roomA[:0], wordA, restA), withoutTime(roomB[:0], wordB, restB)) {
 			return false
 		}
 		a, b = restA, restB
 	}
-	return len(a) == len(b)
+	return true
 }
 
-// withoutTime takes a word, and the words after it, of which the first may be its unit.
-func withoutTime(word, rest []byte) []byte {
-	kept := make([]byte, 0, len(word))
+// withoutTime appends the rest of a word to kept. The first of the words after it may be a time's unit.
+func withoutTime(kept, word, rest []byte) []byte {
 	for i := 0; i < len(word); i++ {
 		if n := timeAt(word, i, rest); n > 0 {
 			i += n - 1

@@ -24,17 +24,12 @@ type run struct {
 }
 
 // add copies the text, into a buffer that is reused.
-func (r *run) add(next occurrence) {
+func (r *run) add(seq, lastSeq int, time logline.Time, text []byte) {
+	o := &r.last
 	if r.count++; r.count == 1 {
-		r.first = next.copyTo(r.first.text)
-	} else {
-		r.last = next.copyTo(r.last.text)
+		o = &r.first
 	}
-}
-
-func (o occurrence) copyTo(buffer []byte) occurrence {
-	o.text = append(buffer[:0], o.text...)
-	return o
+	o.seq, o.lastSeq, o.time, o.text = seq, lastSeq, time, append(o.text[:0], text...)
 }
 
 // isSeparator recognises a line that parts others, and so means something only where it stands.
@@ -73,7 +68,7 @@ func (o *owners) follow(rec *logline.Record, e *entry, hasWords bool) {
 		o.endRun()
 	}
 	if o.run.template = template; template != 0 {
-		o.run.add(occurrence{seq: rec.Seq, lastSeq: rec.Seq, time: rec.Time, text: logline.Clip(rec.Msg, maxMessage)})
+		o.run.add(rec.Seq, rec.Seq, rec.Time, logline.Clip(rec.Msg, maxMessage))
 	}
 }
 
@@ -100,7 +95,7 @@ func (b *Builder) countMember(known *member, m *message) {
 	if known.cover == nil {
 		known.cover = &Cover{scattered: true}
 	}
-	known.scattered.add(occurrence{seq: m.firstSeq, lastSeq: m.lastSeq, time: m.time, text: m.text.clipped()})
+	known.scattered.add(m.firstSeq, m.lastSeq, m.time, m.text.clipped())
 	entries := o.between(m.firstSeq, m.lastSeq)
 	for i := range entries {
 		if entries[i].cover == nil {

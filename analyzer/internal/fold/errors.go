@@ -50,7 +50,7 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 	}
 	// Without a header the words give the level, and those are the template's.
 	if entry.Count == 0 || entry.Logged || rec.Level != logline.Plain {
-		entry.Level, entry.Logged = levelOf(rec), rec.Level != logline.Plain
+		entry.Level, entry.Logged = rec.Severity(), rec.Level != logline.Plain
 	}
 	entry.Count++
 	entry.Last, entry.FirstSeq, entry.Seq, entry.Ignored = rec.Time, rec.Seq, rec.Seq, false
@@ -62,36 +62,6 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 func sourceFile(source []byte) string {
 	file, _, _ := bytes.Cut(source[bytes.LastIndexByte(source, ' ')+1:], []byte(":"))
 	return string(file)
-}
-
-// levelOf also honours the words with which programs that have no log header start an error.
-func levelOf(rec *logline.Record) logline.Level {
-	switch {
-	case logline.Crashed(rec.Msg), rec.Starts(`"command failed"`), rec.Starts("error execution phase "), rec.Starts("Error from server"), bytes.HasPrefix(rec.Rest, []byte("Something went wrong: ")):
-		return logline.Fatal
-	case rec.Level != logline.Plain, len(rec.Rest) > 0 && (rec.Rest[0] == '<' || rec.Rest[0] == '{'): // or a field of a dumped struct
-		return rec.Level
-	}
-	switch string(rec.Word) {
-	case "Error:", "error:", "ERROR:", "fatal:", "FATAL:", "fatal", "[ERROR":
-		return logline.Fatal
-	case "E:", "Error", "error", "[ALERT]", "ERROR", "[ERROR]", "FAIL:", "curl:", `"Reconciler`:
-		return logline.Error
-	case "WARNING:", "Warning:", "warning:", "WARN", "[WARNING]", "[WARNING", "W:":
-		return logline.Warning
-	case "INFO:", "INFO", "[INFO]", "DEBUG":
-		return logline.Info
-	}
-	if bytes.HasSuffix(rec.Word, []byte("Error:")) || bytes.HasSuffix(rec.Word, []byte("Exception:")) || hasErrorField(rec.Msg) {
-		return logline.Error
-	}
-	return logline.Plain
-}
-
-// hasErrorField looks for the rarest byte of each form first.
-func hasErrorField(msg []byte) bool {
-	return bytes.IndexByte(msg, '"') >= 0 &&
-		(bytes.Contains(msg, []byte(`"error": "`)) || bytes.IndexByte(msg, '=') >= 0 && bytes.Contains(msg, []byte(` err="`)))
 }
 
 func announces(msg []byte) bool {

@@ -3,6 +3,7 @@ package fold
 import (
 	"bytes"
 	"hash/crc32"
+	"math/bits"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
@@ -29,24 +30,31 @@ var (
 	numberedSources = []string{".go", ".py", ".sh", ".c", ".rs", ".js", ".ts", ".java"}
 )
 
-var notDigits = simd.SetOf(func(c byte) bool { return !isDigit(c) })
+// numberSets find the digits, and what stands before a number of its own.
+var numberSets = simd.Sets{simd.SetOf(isDigit), simd.SetOf(func(c byte) bool { return c == ' ' || c == ':' || c == '=' })}
 
 // withNumbers adds those numbers to a key.
 func withNumbers(key uint32, msg []byte) uint32 {
+	for base := 0; base < len(msg); base += simd.Width - 1 {
+		digits, gaps, _, _ := numberSets.Masks(logline.View(msg[base:]))
+		// A word or a source file's name comes before the gap, and neither ends in a digit.
+		for starts := digits & (gaps << 1) &^ (digits << 2); starts != 0; starts &= starts - 1 {
+			key = withNumber(key, msg, base+bits.TrailingZeros64(starts))
+		}
+	}
+	return key
+}
+
+func withNumber(key uint32, msg []byte, start int) uint32 {
 	const mostDigits = 5
-	for start, end := 1, 0; start < len(msg); start = max(start, end) + 1 {
-		start += notDigits.Skip(logline.View(msg[start:]))
-		for end = start; end < len(msg) && isDigit(msg[end]); {
-			end++
-		}
-		if end == start || msg[start-1] != ' ' && msg[start-1] != ':' && msg[start-1] != '=' {
-			continue
-		}
-		lead := bytes.TrimRight(msg[:start], " =:")
-		whole := end-start <= mostDigits && (end == len(msg) || !isWordByte(msg[end]))
-		if whole && endsInAny(lead, numberedWords) || string(msg[len(lead):start]) == ":" && endsInAny(lead, numberedSources) {
-			key = crc32.Update(key, crc32.IEEETable, msg[len(lead):end])
-		}
+	end := start
+	for end < len(msg) && isDigit(msg[end]) {
+		end++
+	}
+	lead := bytes.TrimRight(msg[:start], " =:")
+	whole := end-start <= mostDigits && (end == len(msg) || !isWordByte(msg[end]))
+	if whole && endsInAny(lead, numberedWords) || string(msg[len(lead):start]) == ":" && endsInAny(lead, numberedSources) {
+		return crc32.Update(key, crc32.IEEETable, msg[len(lead):end])
 	}
 	return key
 }
@@ -64,7 +72,7 @@ func endsInAny(text []byte, endings []string) bool {
 func (e *entry) judge(rec *logline.Record, use Use, said logline.Wording, continued bool) {
 	switch {
 	case said.Template == 0, rec.Pasted && rec.Starts(`{ "`): // a whole dump, of which some word is bound to look like an error
-	case use == Erred || rec.Level >= logline.Error || use != Spent && levelOf(rec) >= logline.Error:
+	case use == Erred || rec.Level >= logline.Error || use != Spent && rec.Severity() >= logline.Error:
 		e.grade = declared
 	case !said.LooksLikeError:
 	case use == Spent:

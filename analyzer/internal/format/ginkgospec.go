@@ -153,8 +153,11 @@ func (s *spec) readTitle(rec *logline.Record) bool {
 
 // withoutLocation drops a file.go:12 from the end of a line.
 func withoutLocation(msg []byte) (text []byte, located bool) {
+	if len(msg) == 0 || !isDigit(msg[len(msg)-1]) {
+		return msg, false
+	}
 	last := bytes.LastIndexAny(msg, " \t") + 1
-	if sourcePosition(msg[last:]) != 1 || !isDigit(msg[len(msg)-1]) {
+	if sourcePosition(msg[last:]) != 1 {
 		return msg, false
 	}
 	return bytes.TrimSpace(msg[:last]), true

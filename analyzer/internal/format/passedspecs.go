@@ -15,12 +15,22 @@ import (
 // longestBlock bounds the lines that wait in memory for a verdict, since other programs print such rules too.
 const longestBlock = 200_000
 
-var (
-	// goodHeader is "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]" or "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
-	goodHeader = pattern.New(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
-	// passedCount is what Kubernetes' suite prints after a spec's dot.
-	passedCount = pattern.New(`^•?\{"msg":"PASSED (.*)","(?:total|completed)":`)
-)
+// goodHeader is "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]" or "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
+var goodHeader = pattern.New(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
+
+// countedName returns the name in what Kubernetes' suite prints after a spec's dot: {"msg":"PASSED name","total":…
+func countedName(msg []byte) (name []byte, found bool) {
+	const opening = `{"msg":"PASSED `
+	if msg = bytes.TrimPrefix(msg, []byte("•")); !starts(msg, opening) {
+		return nil, false
+	}
+	name = msg[len(opening):]
+	if before, _, found := cut(name, `","total":`); found {
+		return before, true
+	}
+	name, _, found = cut(name, `","completed":`)
+	return name, found
+}
 
 // passedSpecs sums up each block of Ginkgo's that says its spec passed or was skipped.
 // A block lies between two rules, and has its verdict first or last.
@@ -121,15 +131,13 @@ func (p *passedSpecs) readLine(rec *logline.Record) {
 		b.title.done = b.verdict != "" && len(b.title.words) > 0
 		return
 	}
-	if starts(bytes.TrimPrefix(rec.Msg, []byte("•")), `{"msg":"PASSED `) {
-		if count := passedCount.FindSubmatch(rec.Msg); count != nil {
-			// Without a dot it follows the rule of a slow spec, which has been told.
-			if rec.Starts("•") {
-				b.counted, b.dotted, b.lines = string(count[1]), rec.Seq, b.lines+1
-				p.dots++
-			}
-			return
+	if name, found := countedName(rec.Msg); found {
+		// Without a dot it follows the rule of a slow spec, which has been told.
+		if rec.Starts("•") {
+			b.counted, b.dotted, b.lines = string(name), rec.Seq, b.lines+1
+			p.dots++
 		}
+		return
 	}
 	b.lines++
 	_, _, failed := cutState(rec.Msg)

@@ -14,6 +14,9 @@ type memo struct {
 	layout
 	wording rememberedWording
 	foreign uint32
+
+	severity      Level
+	knowsSeverity bool
 }
 
 // A layout says where a record's parts lie in its text.

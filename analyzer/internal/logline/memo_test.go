@@ -19,7 +19,7 @@ func checkMemos(t *testing.T, text string) {
 		log += runtest.OtherDigits(random, text) + "\n" + text + "\n"
 	}
 	describe := func(r *logline.Record) string {
-		return fmt.Sprintf("%q %v %t", [][]byte{r.Text, r.Msg, r.Word, r.Rest, r.Unit, r.Source}, []int{r.Line, r.Part, r.Indent, int(r.Level), int(r.Time), r.Stream}, r.Pasted)
+		return fmt.Sprintf("%q %v %t", [][]byte{r.Text, r.Msg, r.Word, r.Rest, r.Unit, r.Source}, []int{r.Line, r.Part, r.Indent, int(r.Level), int(r.Severity()), int(r.Time), r.Stream}, r.Pasted)
 	}
 	var remembering, forgetting logline.Templater
 	scanner, plain := logline.NewScanner(strings.NewReader(log)), logline.NewScanner(strings.NewReader(log))

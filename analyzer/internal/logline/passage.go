@@ -29,10 +29,14 @@ func (r *Record) Keep(artifact string) Line {
 // Clip cuts text to at most limit bytes, between words if it can. A secret near the cut
 // is masked first, since what gives it away may come after it, as the @ of a URL does.
 func Clip(text []byte, limit int) []byte {
-	const reach = 512
 	if len(text) <= limit {
 		return text
 	}
+	return clipLong(text, limit)
+}
+
+func clipLong(text []byte, limit int) []byte {
+	const reach = 512
 	if redact.Holds(string(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
 		if text = []byte(redact.Text(string(text))); len(text) <= limit {
 			return text

@@ -42,6 +42,7 @@ type Scanner struct {
 	spelled bool
 	// bare means that the lines from the second on have no prefix, and end in newlines.
 	bare bool
+	cuts cuts
 	// memos serve until record outgrown.
 	memos    memos
 	outgrown int
@@ -182,7 +183,7 @@ func (s *Scanner) nextPart() []byte {
 		s.record.Pasted = joined || !s.recurrence.indented
 	}
 	if joined {
-		text = text[:pastedLineEnd(text)]
+		text = text[:s.cuts.next(text)]
 	}
 	if s.rest = s.rest[len(text):]; joined {
 		s.rest, text = trimLeft(s.rest), trimRight(text)
