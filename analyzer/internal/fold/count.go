@@ -10,7 +10,7 @@ import (
 type occurrence struct {
 	seq, lastSeq int
 	time         logline.Time
-	text         []byte
+	text         unclipped
 }
 
 // longestRepeat bounds the lines that wait in memory for a count to end. Then another begins.
@@ -29,7 +29,8 @@ func (r *run) add(seq, lastSeq int, time logline.Time, text []byte) {
 	if r.count++; r.count == 1 {
 		o = &r.first
 	}
-	o.seq, o.lastSeq, o.time, o.text = seq, lastSeq, time, append(o.text[:0], text...)
+	o.seq, o.lastSeq, o.time = seq, lastSeq, time
+	o.text.set(text)
 }
 
 // isSeparator recognises a line that parts others, and so means something only where it stands.
@@ -50,7 +51,7 @@ func isSeparator(text []byte) bool {
 // settle makes c count the run. The last occurrence stays too if more than the time had changed, as it may hold the result.
 func (r *run) settle(c *Cover) {
 	c.first, c.from, c.until, c.last, c.keeps = r.first.seq, r.first.lastSeq+1, r.last.lastSeq+1, r.last.lastSeq, suspect
-	if !onlyTimeDiffers(r.first.text, r.last.text) {
+	if !onlyTimeDiffers(r.first.text.clipped(), r.last.text.clipped()) {
 		c.until = r.last.seq
 	}
 	if c.fold.Times = r.count; r.first.time.Known() && r.last.time.Known() {
@@ -68,7 +69,7 @@ func (o *owners) follow(rec *logline.Record, e *entry, hasWords bool) {
 		o.endRun()
 	}
 	if o.run.template = template; template != 0 {
-		o.run.add(rec.Seq, rec.Seq, rec.Time, logline.Clip(rec.Msg, maxMessage))
+		o.run.add(rec.Seq, rec.Seq, rec.Time, rec.Msg)
 	}
 }
 
@@ -95,7 +96,7 @@ func (b *Builder) countMember(known *member, m *message) {
 	if known.cover == nil {
 		known.cover = &Cover{scattered: true}
 	}
-	known.scattered.add(m.firstSeq, m.lastSeq, m.time, m.text.clipped())
+	known.scattered.add(m.firstSeq, m.lastSeq, m.time, m.text)
 	entries := o.between(m.firstSeq, m.lastSeq)
 	for i := range entries {
 		if entries[i].cover == nil {
@@ -110,7 +111,7 @@ func (m *member) settleCount(inWait bool) {
 		return
 	}
 	recurs := inWait && m.scattered.count >= MinRounds || m.scattered.count >= steadyRounds && m.longestGap > 0
-	if m.cover.void = !recurs || isSeparator(m.scattered.first.text); !m.cover.void {
+	if m.cover.void = !recurs || isSeparator(m.scattered.first.text.clipped()); !m.cover.void {
 		m.scattered.settle(m.cover)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -89,7 +90,17 @@ func (p *Passage) add(text *strings.Builder, line Line, words string) {
 }
 
 // Squeeze reduces each run of space in text to one space.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Squeeze(text string) string {
+	if visibleOrSpace.Skip(text) < len(text) {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	for text = strings.TrimSpace(text); strings.Contains(text, "  "); {
+		text = strings.ReplaceAll(text, "  ", " ")
+	}
+	return text
+}
+
+var visibleOrSpace = simd.SetOf(func(c byte) bool { return c >= ' ' })
 
 // Without returns the passage with Text[from:to] left out.
 func (p Passage) Without(from, to int) Passage {

@@ -1,6 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
+)
 
 // A charset is a set of bytes.
 type charset [256]bool
@@ -73,4 +78,20 @@ func upTo(s string, i, n int) string { return s[:min(len(s), i+n)] }
 
 func hasSuffixFold(s, suffix string) bool {
 	return strings.EqualFold(before(s, len(s), len(suffix)), suffix)
+}
+
+var (
+	blankSet = simd.Sets{simd.SetOf(func(c byte) bool { return blanks[c] })}
+	colonSet = simd.Sets{simd.SetOf(func(c byte) bool { return c == ':' })}
+)
+
+// lastIn returns the place of the last byte that is in the first of the sets, or -1.
+func lastIn(s string, sets *simd.Sets) int {
+	for end := len(s); end > 0; end -= simd.Width {
+		start := max(end-simd.Width, 0)
+		if found, _, _, _ := sets.Masks(s[start:end]); found != 0 {
+			return start + bits.Len64(found) - 1
+		}
+	}
+	return -1
 }

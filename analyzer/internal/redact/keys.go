@@ -192,11 +192,8 @@ func (a assignment) unseparatedValue(s string, keyEnd int) span {
 
 // endsInNetrcEntry recognises "login bot " and "machine example.test ", which a password follows.
 func endsInNetrcEntry(s string) bool {
-	if !strings.Contains(s, "gin") && !strings.Contains(s, "hine") {
-		return false // the quickest parts of "login" and "machine" to look for
-	}
 	s = blanks.trimEnd(strings.TrimSuffix(blanks.trimEnd(s), `\`))
-	start := notBlanks.skipBack(s, len(s))
+	start := lastIn(s, &blankSet) + 1
 	word, lead := s[start:], blanks.trimEnd(s[:start])
 	if entry, isLogin := strings.CutSuffix(lead, "login"); isLogin {
 		// "login with password failed" is a sentence.

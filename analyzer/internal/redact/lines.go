@@ -74,13 +74,16 @@ func (l *Lines) Shield(line []byte) (masked string, holds bool) {
 		masked = l.Text(string(line))
 		return masked, strings.Contains(masked, Mask)
 	}
-	l.skim(unsafe.String(unsafe.SliceData(line), len(line)))
+	l.Pass(line)
 	return "", false
 }
 
-// skim is Text for a line whose own secrets do not matter, while none is pending. It keeps no part of the line.
+// Pass is Text for a line that nobody will see.
+func (l *Lines) Pass(line []byte) { l.skim(unsafe.String(unsafe.SliceData(line), len(line))) }
+
+// skim is Text for a line whose own secrets do not matter. It keeps no part of the line.
 func (l *Lines) skim(line string) {
-	if line = printable(line); strings.Contains(line, "PRIVATE KEY") {
+	if line = printable(line); l.key.patience > 0 || l.block.kind != noBlock || l.arguments != "" || l.lead != "" || strings.Contains(line, "PRIVATE KEY") {
 		l.Text(strings.Clone(line))
 		return
 	}
@@ -141,7 +144,7 @@ func valueKeyAt(line string) int {
 	return len(key)
 }
 
-var indentChars = newCharset(" \t-")
+var indentChars, valueFraming = newCharset(" \t-"), newCharset(` ",`)
 
 func (l *Lines) remember(line string) {
 	l.readEnd(line)
@@ -176,11 +179,11 @@ func (l *Lines) readEnd(line string) {
 	if strings.HasSuffix(line, "{") && strings.Contains(tail, "v1.") {
 		l.inSecret = printsSecret(tail) || l.inSecret && !strings.Contains(tail, "v1.ConfigMap")
 	}
-	colon := strings.LastIndexByte(tail, ':')
+	colon := lastIn(tail, &colonSet)
 	if colon < 0 {
 		return
 	}
-	value := strings.Trim(tail[colon+1:], ` ",`)
+	value := valueFraming.trimEnd(tail[valueFraming.skip(tail, colon+1):])
 	keyEnd := quoteChars.skipBack(line, len(line)-len(tail)+colon)
 	keyStart := dotted.skipBack(line, keyEnd)
 	key := line[keyStart:keyEnd]
