@@ -28,7 +28,7 @@ type namedText struct {
 }
 
 func (n *names) of(template uint64, text []byte) naming {
-	const slots = 256
+	const slots = 1024
 	if n.latest == nil {
 		n.latest = make([]namedText, slots)
 	}

@@ -284,7 +284,8 @@ func (s *spec) endBlock(seq int) {
 
 // SpecName is a spec's name without the node that failed, which Ginkgo's log and its JUnit put in different places.
 func SpecName(title string) string {
-	name := logline.Squeeze(nodeName.ReplaceAllString(title, " "))
+	// Most have no other node than this, and then the pattern need not run.
+	name := logline.Squeeze(nodeName.ReplaceAllString(strings.ReplaceAll(title, "[It]", " "), " "))
 	if name != "" && !strings.HasSuffix(name, "Suite") {
 		return name
 	}

@@ -61,28 +61,43 @@ type specBlock struct {
 
 // title gathers the lines of a name, up to the first blank one.
 type title struct {
-	words         []string
+	// words has a space before each line.
+	words         []byte
+	lines         int
 	located, done bool
 }
 
 // add takes a line. A title that opens a block ends at its place in the source.
 func (t *title) add(rec *logline.Record, untilLocated bool) {
 	const mostLines = 8
-	if t.done = t.done || len(rec.Msg) == 0 || len(t.words) == mostLines || rec.Starts("STEP: ") || rec.Starts("[BeforeEach]") || rec.Time.Known() && rec.Starts("INFO: "); t.done {
+	if t.done = t.done || len(rec.Msg) == 0 || t.lines == mostLines || rec.Starts("STEP: ") || rec.Starts("[BeforeEach]") || rec.Time.Known() && rec.Starts("INFO: "); t.done {
 		return
 	}
 	text, located := withoutLocation(rec.Msg)
 	if len(text) > 0 {
-		t.words = append(t.words, string(logline.Clip(text, 1000)))
+		t.words, t.lines = append(append(t.words, ' '), logline.Clip(text, 1000)...), t.lines+1
 	}
 	t.located, t.done = t.located || located, located && untilLocated
 }
 
-func (t *title) String() string {
-	if !t.located {
-		return ""
+// name returns the spec's name from the first place that has one.
+func (b *specBlock) name() string {
+	const longest = 300
+	name := b.counted
+	for _, t := range []*title{&b.title, &b.opening} {
+		if name == "" && t.located {
+			name = string(t.words)
+		}
 	}
-	return strings.Join(t.words, " ")
+	if name = SpecName(cmp.Or(name, b.announced)); len(name) > longest {
+		return fold.Abridge(redact.Text(name), longest)
+	}
+	return name
+}
+
+// next returns an empty block that has this one's buffers.
+func (b *specBlock) next() specBlock {
+	return specBlock{title: title{words: b.title.words[:0]}, opening: title{words: b.opening.words[:0]}}
 }
 
 func newPassedSpecs(j *Job) *passedSpecs {
@@ -128,7 +143,7 @@ func (p *passedSpecs) readMarks(rec *logline.Record) {
 func (p *passedSpecs) readLine(rec *logline.Record) {
 	b := &p.block
 	if len(rec.Msg) == 0 {
-		b.title.done = b.verdict != "" && len(b.title.words) > 0
+		b.title.done = b.verdict != "" && b.title.lines > 0
 		return
 	}
 	if name, found := countedName(rec.Msg); found {
@@ -169,24 +184,23 @@ func (b *specBlock) readHeader(rec *logline.Record) {
 
 // endBlock ends the block with record last. Marks of skipped specs alone are left to the next.
 func (p *passedSpecs) endBlock(last int, another bool) {
-	const longestName = 300
 	b, name := &p.block, ""
 	if p.first >= 0 && !b.spoilt && (b.verdict != "" || b.dotted > 0) {
-		name = fold.Abridge(redact.Text(SpecName(cmp.Or(b.counted, b.title.String(), b.opening.String(), b.announced))), longestName)
+		name = b.name()
 	}
 	switch {
 	case p.first < 0 || b.spoilt || b.unruled && b.lines > 0:
 	case b.lines == 0 && p.dots == 0 && another && p.skips > 0:
-		p.block = specBlock{}
+		p.block = b.next()
 		return
 	case b.lines == 0 && p.dots+p.skips > 0:
 		p.job.Dismiss(p.first, last, fmt.Sprintf("specs: %d passed, %d skipped", p.dots, p.skips))
 	case b.verdict != "" && p.dots == 0:
-		p.job.Dismiss(p.first, last, strings.TrimSuffix(fmt.Sprintf("%s in %ss: %s", b.verdict, b.seconds, name), ": ")+p.others())
+		p.job.Dismiss(p.first, last, strings.TrimSuffix(b.verdict+" in "+b.seconds+"s: "+name, ": ")+p.others())
 	case b.verdict == "" && b.dotted > 0 && p.dots == 1 && name != "":
 		p.job.Dismiss(p.first, last, "passed: "+name+p.others())
 	}
-	*p = passedSpecs{job: p.job, first: last + 1}
+	*p = passedSpecs{job: p.job, first: last + 1, block: b.next()}
 }
 
 func (p *passedSpecs) others() string {

@@ -197,9 +197,10 @@ func startsHeader(text []byte) bool {
 
 // looksPasted reports whether a line is really many. A line that is the whole
 // input is taken for a paste without this test.
-func looksPasted(line []byte) bool { return len(line) >= shortestPaste && holdsLines(line) }
-
-const shortestPaste = 400
+func looksPasted(line []byte) bool {
+	const shortestPaste = 400
+	return len(line) >= shortestPaste && holdsLines(line)
+}
 
 // pasteMarks seldom stand within a line.
 var pasteMarks = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), opensLine: {"STEP: ", "... skipping ", "Validation Failed", "--- FAIL: "}})

@@ -95,20 +95,20 @@ func (s *Scanner) nextShaped() *Record {
 	if shape == 0 {
 		return nil
 	}
-	m, text, coloured := simd.SlotFor(s.memos, shape), line, false
+	m := simd.SlotFor(s.memos, shape)
 	if m.shape == shape {
 		if s.input.from += len(line) + 1; m.coloured {
 			stripColours(line)
 		}
-		text = line[:m.length]
-	} else if text, coloured = s.input.nextUsual(); text == nil {
-		return nil
+		s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
+		s.emit(line[:m.length]).recall(m)
+		return &s.record
 	}
-	switch {
+	switch text, coloured := s.input.nextUsual(); {
+	case text == nil:
+		return nil
 	case s.startsPaste(text):
 		s.parse(s.emit(s.nextPart()))
-	case m.shape == shape:
-		s.emit(text).recall(m)
 	default:
 		m.remember(s.emit(text), shape, coloured)
 	}
@@ -117,12 +117,7 @@ func (s *Scanner) nextShaped() *Record {
 
 // startsPaste begins a usual line, and reports whether it is really many.
 func (s *Scanner) startsPaste(line []byte) bool {
-	s.record.Line++
-	s.record.Part, s.record.Pasted = 0, false
-	return len(line) >= shortestPaste && s.startIfPasted(line)
-}
-
-func (s *Scanner) startIfPasted(line []byte) bool {
+	s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
 	if !looksPasted(line) {
 		return false
 	}
