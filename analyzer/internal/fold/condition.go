@@ -31,9 +31,10 @@ type Condition struct {
 
 // span is a report.Span whose times are not yet written out.
 type span struct {
-	first, last     moment
-	hidden          bool
-	reason, message string
+	first, last moment
+	hidden      bool
+	reason      string
+	message     []byte
 }
 
 type moment struct {
@@ -51,7 +52,12 @@ func (c *Condition) show(now moment) {
 		c.spans[n-1].last = now
 		return
 	}
-	c.push(span{first: now, last: now, reason: c.Reason, message: string(c.text)})
+	// A condition that is reused has the buffers of its former spans.
+	var buffer []byte
+	if n := len(c.spans); n < cap(c.spans) {
+		buffer = c.spans[:n+1][n].message[:0]
+	}
+	c.push(span{first: now, last: now, reason: c.Reason, message: append(buffer, c.text...)})
 }
 
 func (c *Condition) hide(now moment) {
@@ -116,7 +122,7 @@ func (c *Condition) Rows(artifact string) (rows []Row) {
 			continue
 		}
 		if n := len(rows); n == 0 || rows[n-1].Reason != s.reason {
-			line := logline.Line{Artifact: artifact, Number: int(s.first.line), Part: int(s.first.part), Text: s.message}
+			line := logline.Line{Artifact: artifact, Number: int(s.first.line), Part: int(s.first.part), Text: string(s.message)}
 			rows = append(rows, Row{Line: line, Reason: s.reason, First: s.first.time})
 		}
 		row := &rows[len(rows)-1]

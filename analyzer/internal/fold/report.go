@@ -87,7 +87,7 @@ func (c *Condition) report(role report.Role, room *int) report.Condition {
 		Subject: c.Subject, Reason: c.Reason, End: c.End, Role: role, Group: c.group(), Spans: make([]report.Span, 0, len(c.spans)),
 	}
 	for _, s := range c.spans {
-		message := redact.Text(s.message)
+		message := redact.Text(string(s.message))
 		if *room -= len(message); *room < 0 {
 			message = Abridge(message, maxShown)
 		}

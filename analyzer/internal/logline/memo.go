@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // A memo holds what is known of the lines of one shape: those that differ only in their digits. Most lines of a log
@@ -31,8 +33,25 @@ type layout struct {
 	varied bool
 }
 
-// memos has a slot for each shape, which holds the latest that fell in it. It is empty while a text is short.
+// memos has two slots in which a shape may be, side by side. It is empty while a text is short.
 type memos []memo
+
+// find returns the memo of a shape or, if it has none, the one that gives way to it.
+func (t memos) find(shape uint64) *memo {
+	if first := simd.SlotFor(t, shape); first.shape == shape {
+		return first
+	}
+	return t.findSecond(shape)
+}
+
+func (t memos) findSecond(shape uint64) *memo {
+	first, second := simd.SlotFor(t, shape), simd.SlotFor(t, shape^1)
+	// Of two that are taken, either may go.
+	if second.shape == shape || first.shape != 0 && (second.shape == 0 || (first.shape^second.shape^shape)>>32&1 == 0) {
+		return second
+	}
+	return first
+}
 
 // memoSeed keeps a log's writer from making two shapes share a hash. A memo changes no result, so it need not be fixed.
 var memoSeed = maphash.Comparable(maphash.MakeSeed(), 0)

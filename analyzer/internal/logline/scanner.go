@@ -82,7 +82,7 @@ func (s *Scanner) parse(rec *Record) {
 	}
 	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
 	shape := simd.Shape(View(rec.Text), seed)
-	if m := simd.SlotFor(s.memos[:fewMemos], shape); m.shape == shape {
+	if m := s.memos[:fewMemos].find(shape); m.shape == shape {
 		rec.recall(m)
 	} else {
 		m.remember(rec, shape, false)
@@ -95,7 +95,7 @@ func (s *Scanner) nextShaped() *Record {
 	if shape == 0 {
 		return nil
 	}
-	m := simd.SlotFor(s.memos, shape)
+	m := s.memos.find(shape)
 	if m.shape == shape {
 		if s.input.from += len(line) + 1; m.coloured {
 			stripColours(line)

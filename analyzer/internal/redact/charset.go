@@ -28,7 +28,6 @@ var (
 	urlSafe      = newCharset(alnumChars + "_-")
 	dotted       = newCharset(alnumChars + "_-.")
 	blanks       = newCharset(" \t")
-	notBlanks    = blanks.others()
 )
 
 func newCharset(members string) *charset {
@@ -56,14 +55,6 @@ func (set *charset) skipBack(s string, i int) int {
 }
 
 func (set *charset) trimEnd(s string) string { return s[:set.skipBack(s, len(s))] }
-
-func (set *charset) others() *charset {
-	var others charset
-	for c, member := range set {
-		others[c] = !member
-	}
-	return &others
-}
 
 func (set *charset) all(s string) bool { return set.skip(s, 0) == len(s) }
 

@@ -30,10 +30,11 @@ func (s *learner) study(text string) {
 		}
 		start := 0
 		for _, l := range lines {
-			if met := simd.SlotFor(s.ordinary, l.Shape); *met == l.Shape && !s.lines.Pending() {
+			met := simd.SlotFor(s.ordinary, l.Shape)
+			if known := met[0] == l.Shape || met[1] == l.Shape || met[2] == l.Shape || met[3] == l.Shape; known && !s.lines.Pending() {
 				s.traced = ""
-			} else if !s.studyEscaped(text[start : l.End+1]) {
-				*met = l.Shape
+			} else if !s.studyEscaped(text[start:l.End+1]) && !known {
+				*met = [...]uint64{l.Shape, met[0], met[1], met[2]}
 			}
 			start = l.End + 1
 		}
@@ -51,15 +52,15 @@ func (s *learner) studyEscaped(text string) (matters bool) {
 
 var lineEnds = newCharset("\r\n")
 
-// ordinaryLines remembers the hashes of some lines. A slot holds the latest that fell in it.
-type ordinaryLines []uint64
+// ordinaryLines remembers the shapes of some lines. A slot holds the latest four that fell in it.
+type ordinaryLines [][4]uint64
 
 // newOrdinaryLines goes by the length of a file's first stretch: a small file needs few slots.
 func newOrdinaryLines(stretch int) ordinaryLines {
 	if stretch < screenBytes/2 {
-		return make(ordinaryLines, 1<<7)
+		return make(ordinaryLines, 1<<5)
 	}
-	return make(ordinaryLines, 1<<15)
+	return make(ordinaryLines, 1<<13)
 }
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.

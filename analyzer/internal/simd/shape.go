@@ -22,7 +22,8 @@ const block = 32
 func SlotFor[T comparable](table []T, shape uint64) *T { return &table[shape&uint64(len(table)-1)] }
 
 // Lines fills found with the first lines of text that end in a newline, and returns how many it found. It may leave out
-// those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table.
+// those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table,
+// which has them in pairs.
 func Lines[T comparable](text string, seed uint64, found []Line, table []T) (n int) {
 	if available {
 		return lines(text, seed, found, unsafe.Pointer(&table[0]), len(table), unsafe.Sizeof(table[0]))

@@ -51,6 +51,7 @@ TEXT ·lines(SB), NOSPLIT, $0-80
 	MOVQ         found_len+32(FP), R8
 	MOVQ         table+48(FP), R11
 	MOVQ         slots+56(FP), R12
+	MOVQ         size+64(FP), R13
 	DECQ         R12
 	SEED
 	VPBROADCASTD bytes<>+0(SB), Y4
@@ -90,7 +91,9 @@ block:
 	MOVQ   AX, (DI)
 	MOVQ   BX, 8(DI)
 	ANDQ   R12, BX
-	IMULQ  size+64(FP), BX
+	IMULQ  R13, BX
+	PREFETCHT0 (R11)(BX*1)
+	XORQ   R13, BX
 	PREFETCHT0 (R11)(BX*1)
 	ADDQ   $16, DI
 	INCQ   R9
