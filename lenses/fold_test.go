@@ -86,6 +86,25 @@ func TestAFoldIsNeverLongerThanItsLines(t *testing.T) {
 	}
 }
 
+func TestFoldsThatAreNotWorthItKeepTheirLinesAndAreThenForgotten(t *testing.T) {
+	whole, pasted := &report.Fold{Summary: "two lines", Lines: 2, Bytes: 4}, &report.Fold{Summary: "two pieces", Pieces: 2, Bytes: 2}
+	var out strings.Builder
+	folded := NewFoldWriter(&out, Options{})
+	for _, line := range []report.LogLine{
+		{Line: 1, Text: "a", Fold: whole, OpensFold: true},
+		{Line: 2, Text: "b", Fold: pasted, OpensFold: true},
+		{Line: 2, Text: "c", Fold: pasted},
+		{Line: 3, Text: "d", Fold: whole},
+	} {
+		if shows, err := folded.Shows(&line), folded.Line(line); !shows || err != nil {
+			t.Errorf("%q: shown %t, %v", line.Text, shows, err)
+		}
+	}
+	if err := folded.Flush(); err != nil || out.String() != "a\nb c\nd\n" || len(folded.declined) > 0 {
+		t.Errorf("got %q and %v, with %d folds left", out.String(), err, len(folded.declined))
+	}
+}
+
 // A pipe gets its rows by a shorter way than a terminal.
 func TestAFoldInColorHasTheWordsOfAPlainOne(t *testing.T) {
 	for _, text := range []string{"", "Pod/a", "Pod/", " a", "a ", "a  b", "a\tb", "a\x1b[2Jb", "超\u202e过", "a\xffb"} {

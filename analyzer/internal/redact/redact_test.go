@@ -260,6 +260,18 @@ func TestLines(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
+		for shown := range log {
+			var passing Lines
+			for _, marked := range log[:shown] {
+				line, _ := plainAndMasked(marked)
+				buffer := []byte(line)
+				passing.Pass(buffer)
+				clear(buffer)
+			}
+			if line, masked := plainAndMasked(log[shown]); passing.Text(line) != masked {
+				t.Errorf("%s: %q is redacted differently if the lines above it are not shown", name, line)
+			}
+		}
 	}
 }
 

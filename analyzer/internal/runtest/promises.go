@@ -107,9 +107,26 @@ func checkFold(t testing.TB, folded Folded, log string) {
 	for _, loop := range folded.Loops {
 		CheckLoop(t, *loop)
 	}
+	checkFoldSizes(t, folded.Lines)
 	if all := strings.Join(printed, "\n"); plainText.MatchString(log) && !strings.Contains(all, redact.Mask) {
 		if got, want := withoutSpace(all), withoutSpace(log); got != want {
 			t.Errorf("the fold's lines are\n%q, and the log's\n%q", got, want)
+		}
+	}
+}
+
+// checkFoldSizes guards a view that prints a fold's lines after all: it counts them off.
+func checkFoldSizes(t testing.TB, lines []report.LogLine) {
+	t.Helper()
+	sizes := map[*report.Fold]int{}
+	for _, line := range lines {
+		if line.Fold != nil {
+			sizes[line.Fold]++
+		}
+	}
+	for fold, size := range sizes {
+		if stated := fold.Lines + fold.Pieces + len(fold.Kept); stated != size {
+			t.Errorf("the fold from line %d has %d records, and states %d", fold.FirstLine, size, stated)
 		}
 	}
 }
