@@ -83,7 +83,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 				line.Text = redact.Text(string(rec.Prefix)) + line.Text
 			}
 		} else if watched || secrets.Pending() {
-			secrets.Pass(rec.Text)
+			secrets.Shield(rec.Text)
 		}
 		if err := view.Line(line); err != nil {
 			return err

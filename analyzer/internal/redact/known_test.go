@@ -42,6 +42,9 @@ func TestScreenSkipsNoLineThatMatters(t *testing.T) {
 		"a line that was ordinary without the one above": "  value: Kq1vX11mTz\n- name: DB_PASSWORD\n  value: " + secret + "\n",
 		"a key that comes a second time":                 "- name: DB_PASSWORD\nother\n- name: DB_PASSWORD\n  value: " + secret + "\n",
 		"a secret that differs from the last in digits":  "PASSWORD=Kq1vX11mTz\nPASSWORD=" + secret + "\n",
+		"escapes that differ only in digits":             "token=&#11;Kq1vX11mTz&#11;\ntoken=&#34;" + secret + "&#34;\n",
+		"quotes that are the only escapes":               "export DB_PASSWORD=&apos;" + secret + "&apos;\n",
+		"tags that are the only escapes":                 "&lt;password&gt;" + secret + "&lt;/password&gt;\n",
 		"a traced command that comes a second time":      "+ docker login --password-stdin\nother\n+ docker login --password-stdin\n+ echo swordfish7\n",
 	} {
 		bare := secret

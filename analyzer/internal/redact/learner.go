@@ -21,33 +21,26 @@ func (s *learner) study(text string) {
 	if s.ordinary == nil {
 		s.ordinary = newOrdinaryLines(len(text))
 	}
+	// Escapes stand for newlines too, and tell their meanings by their digits.
+	text = unescaped(text)
 	var batch [32]simd.Line
-	for {
-		lines := batch[:simd.Lines(text, 0, batch[:], s.ordinary)]
-		if len(lines) == 0 {
-			s.studyEscaped(text)
-			return
-		}
+	for n := len(batch); n == len(batch); {
+		n = simd.Lines(text, 0, batch[:], s.ordinary)
 		start := 0
-		for _, l := range lines {
+		for _, l := range batch[:n] {
 			met := simd.SlotFor(s.ordinary, l.Shape)
 			if known := met[0] == l.Shape || met[1] == l.Shape || met[2] == l.Shape || met[3] == l.Shape; known && !s.lines.Pending() {
 				s.traced = ""
-			} else if !s.studyEscaped(text[start:l.End+1]) && !known {
+			} else if !s.studyLine(text[start:l.End]) && !known {
 				*met = [...]uint64{l.Shape, met[0], met[1], met[2]}
 			}
 			start = l.End + 1
 		}
 		text = text[start:]
 	}
-}
-
-// studyEscaped is studyLine for text whose escapes may stand for further newlines.
-func (s *learner) studyEscaped(text string) (matters bool) {
-	for line := range strings.Lines(unescaped(text)) {
-		matters = s.studyLine(lineEnds.trimEnd(line)) || matters
+	for line := range strings.Lines(text) {
+		s.studyLine(line)
 	}
-	return matters
 }
 
 var lineEnds = newCharset("\r\n")
@@ -65,6 +58,7 @@ func newOrdinaryLines(stretch int) ordinaryLines {
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.
 func (s *learner) studyLine(line string) (matters bool) {
+	line = strings.ReplaceAll(lineEnds.trimEnd(line), "\u00a0", " ")
 	trimmed := line[afterStamp(line):]
 	// In XML, the first line of a text follows its tags.
 	for strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, "{") {
@@ -90,12 +84,14 @@ func (s *learner) studyLine(line string) (matters bool) {
 // xmlEscapes are those that JUnit's writers use.
 var xmlEscapes = strings.NewReplacer("&#xA;", "\n", "&#10;", "\n", "&#x9;", "\t", "&#34;", `"`, "&quot;", `"`, "&#39;", "'", "&apos;", "'", "&lt;", "<", "&gt;", ">", "&amp;", "&")
 
+// unescaped spares a text the replacer, which is slow, unless one of its ampersands may start an escape.
 func unescaped(text string) string {
-	text = strings.ReplaceAll(text, "\u00a0", " ")
-	if !strings.Contains(text, "&") || !strings.Contains(text, "&#") && !strings.Contains(text, "&quot;") && !strings.Contains(text, "&amp;") {
-		return text
+	for _, rest, found := strings.Cut(text, "&"); found; _, rest, found = strings.Cut(rest, "&") {
+		if strings.Contains(upTo(rest, 0, len("quot;")), ";") {
+			return xmlEscapes.Replace(text)
+		}
 	}
-	return xmlEscapes.Replace(text)
+	return text
 }
 
 // studyPipeline puts "+ echo secret" and "+ docker login --password-stdin" together again. A shell traces them in either order.

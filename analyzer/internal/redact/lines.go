@@ -74,16 +74,14 @@ func (l *Lines) Shield(line []byte) (masked string, holds bool) {
 		masked = l.Text(string(line))
 		return masked, strings.Contains(masked, Mask)
 	}
-	l.Pass(line)
+	l.skim(unsafe.String(unsafe.SliceData(line), len(line)))
 	return "", false
 }
 
-// Pass is Text for a line that nobody will see.
-func (l *Lines) Pass(line []byte) { l.skim(unsafe.String(unsafe.SliceData(line), len(line))) }
-
-// skim is Text for a line whose own secrets do not matter. It keeps no part of the line.
+// skim is Text for a line whose own secrets do not matter, while none is pending. It keeps no part of the line.
 func (l *Lines) skim(line string) {
-	if line = printable(line); l.key.patience > 0 || l.block.kind != noBlock || l.arguments != "" || l.lead != "" || strings.Contains(line, "PRIVATE KEY") {
+	// The next line is read behind a continued one, which must then have lost its own secrets.
+	if line = printable(line); strings.HasSuffix(blanks.trimEnd(line), `\`) || strings.Contains(line, "PRIVATE KEY") {
 		l.Text(strings.Clone(line))
 		return
 	}

@@ -231,25 +231,26 @@ func TestLines(t *testing.T) {
 	const begin, end = "-----BEGIN EC PRIVATE KEY-----", "-----END EC PRIVATE KEY-----"
 	full := "«" + pemLine + "»"
 	for name, log := range map[string][]string{
-		"plain":          {begin, full, full, "«Ab+/cw==»", end, pemLine},
-		"prefixed":       {"10:00:01 + echo '" + begin, "10:00:01 " + full, "10:00:01 «Ab+/»", "10:00:01 " + end + "'", "done"},
-		"encrypted":      {begin, "Proc-Type: 4,ENCRYPTED", "", full, end},
-		"interrupted":    {begin, full, "Sending heartbeat", full, "«Ab==»" + end},
-		"cut off":        {begin, full, "a", "b", "c", "d", "e", pemLine},
-		"certificate":    {"-----BEGIN CERTIFICATE-----", pemLine, "-----END CERTIFICATE-----"},
-		"variables":      {"  - name: DB_PASSWORD", "    value: «swordfish»", "  - name: ZONE", "    value: a", "    value: b"},
-		"in JSON":        {`  "name": "API_TOKEN",`, `  "value": "«swordfish»"`},
-		"block scalar":   {"db:", "  password: |", "    «two words»", "", "      «and: more»", "  user: bob", "    deeper"},
-		"folded in list": {"- client-secret: >-", "    «swordfish»", "  other: |", "    kept"},
-		"stamped block":  {"10:00:01 token: |2", "10:00:01   «swordfish»", "10:00:01 user: bob"},
-		"variable block": {"- name: DB_PASSWORD", "  value: |", "    «swordfish»", "- name: ZONE", "  value: |", "    a"},
-		"stamped value":  {"10:00:01 - name: DB_PASSWORD", "10:00:01   value: «swordfish»"},
-		"value below":    {"password:", "  «sw0rdfish»", `"token":`, `  "«swordfish»",`, "Password:", "I0101 started"},
-		"mapping below":  {"secret:", "  secretName: webhook-cert", "token:", "  ref:", "    a1b2c3"},
-		"error below":    {"failed to get token:", "    connection refused", "failed to get token:", strings.Repeat(" ", 20) + "EOF"},
-		"continued":      {`tool --password \`, `  «swordfish» \`, `  --zone \`, "  a"},
-		"Secret":         {"data:", "  value: «c3dvcmRmaXNo»", "  mode: iptables", "kind: Secret", "stringData:", "  «clouds.yaml: a»", "type: Opaque"},
-		"on one line":    {begin + full + end, pemLine},
+		"plain":           {begin, full, full, "«Ab+/cw==»", end, pemLine},
+		"prefixed":        {"10:00:01 + echo '" + begin, "10:00:01 " + full, "10:00:01 «Ab+/»", "10:00:01 " + end + "'", "done"},
+		"encrypted":       {begin, "Proc-Type: 4,ENCRYPTED", "", full, end},
+		"interrupted":     {begin, full, "Sending heartbeat", full, "«Ab==»" + end},
+		"cut off":         {begin, full, "a", "b", "c", "d", "e", pemLine},
+		"certificate":     {"-----BEGIN CERTIFICATE-----", pemLine, "-----END CERTIFICATE-----"},
+		"variables":       {"  - name: DB_PASSWORD", "    value: «swordfish»", "  - name: ZONE", "    value: a", "    value: b"},
+		"in JSON":         {`  "name": "API_TOKEN",`, `  "value": "«swordfish»"`},
+		"block scalar":    {"db:", "  password: |", "    «two words»", "", "      «and: more»", "  user: bob", "    deeper"},
+		"folded in list":  {"- client-secret: >-", "    «swordfish»", "  other: |", "    kept"},
+		"stamped block":   {"10:00:01 token: |2", "10:00:01   «swordfish»", "10:00:01 user: bob"},
+		"variable block":  {"- name: DB_PASSWORD", "  value: |", "    «swordfish»", "- name: ZONE", "  value: |", "    a"},
+		"stamped value":   {"10:00:01 - name: DB_PASSWORD", "10:00:01   value: «swordfish»"},
+		"value below":     {"password:", "  «sw0rdfish»", `"token":`, `  "«swordfish»",`, "Password:", "I0101 started"},
+		"mapping below":   {"secret:", "  secretName: webhook-cert", "token:", "  ref:", "    a1b2c3"},
+		"error below":     {"failed to get token:", "    connection refused", "failed to get token:", strings.Repeat(" ", 20) + "EOF"},
+		"continued":       {`tool --password \`, `  «swordfish» \`, `  --zone \`, "  a"},
+		"continued twice": {`docker login --token=«Zk8qLm3vTx9w» -p \`, "«qz7»"},
+		"Secret":          {"data:", "  value: «c3dvcmRmaXNo»", "  mode: iptables", "kind: Secret", "stringData:", "  «clouds.yaml: a»", "type: Opaque"},
+		"on one line":     {begin + full + end, pemLine},
 	} {
 		var lines Lines
 		var got, want []string
@@ -265,7 +266,7 @@ func TestLines(t *testing.T) {
 			for _, marked := range log[:shown] {
 				line, _ := plainAndMasked(marked)
 				buffer := []byte(line)
-				passing.Pass(buffer)
+				passing.Shield(buffer)
 				clear(buffer)
 			}
 			if line, masked := plainAndMasked(log[shown]); passing.Text(line) != masked {
