@@ -48,6 +48,7 @@ func (g *ginkgo) spec(rec *logline.Record) *spec {
 	return g.specs[rec.Stream]
 }
 
+// underway is false only while a single stream is in its timeline, where a line that is not Ginkgo's changes nothing.
 func (g *ginkgo) underway() bool { return len(g.specs) != 1 || g.specs[0].part != inTimeline }
 
 func (g *ginkgo) blank(rec *logline.Record) { g.spec(rec).blank() }

@@ -43,9 +43,11 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 		case rec.Starts("RunDir for this run:"):
 			k.job.begin("kubetest2", fold.Script)
 			return fold.Spent
-		case rec.Starts("Running ginkgo test as "), rec.Starts("Running clusterloader"):
+		case rec.Starts("Running ginkgo test as "), rec.Starts("Running clusterloader2 "):
 			k.job.begin(testStep, fold.Suite)
 			return fold.Spent
+		case rec.Starts("Running clusterloader"):
+			return fold.Unread // another digit would make it the line above
 		}
 	case 'c':
 		if rec.Starts("cluster reported as up") {
@@ -80,7 +82,9 @@ func (k *kubetest) command(rec *logline.Record) fold.Use {
 		k.kops(arguments)
 		k.job.Command(rec)
 		k.job.Hear(candidate.Program("kops"))
-	case starts(name, "kubetest") && len(name) == len("kubetest2"):
+	case string(name) == "kubetest2":
+	case starts(name, "kubetest") && !byRunner:
+		return fold.Unread // another digit would make it kubetest2
 	case string(name) == "terraform" && byRunner:
 		k.terraform(arguments)
 	case !byRunner:

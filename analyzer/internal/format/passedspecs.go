@@ -90,7 +90,7 @@ func (b *specBlock) name() string {
 		}
 	}
 	if name = SpecName(cmp.Or(name, b.announced)); len(name) > longest {
-		return fold.Abridge(redact.Text(name), longest)
+		return fold.Abridge(redact.Text(name), longest) // the boundary redacts too, but would miss half a secret
 	}
 	return name
 }

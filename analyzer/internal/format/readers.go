@@ -16,6 +16,7 @@ type reader interface {
 // A multiline reader's format goes on for several lines, which may start in any way.
 type multiline interface {
 	// underway is asked after each record that it has seen. If true, it sees the next one too.
+	// It must be true whenever the reader might want a line that it has called fold.Foreign.
 	underway() bool
 }
 
@@ -50,7 +51,7 @@ func (r *readers) use(added reader, firstBytes string) {
 // offer shows a record, which has words, to the readers that want it until one knows it.
 func (r *readers) offer(rec *logline.Record) fold.Use {
 	wanted := r.byFirst[rec.Msg[0]]
-	// Readers take more from the start of a text, where it may be a paste.
+	// Readers accept more near the start of a text, which may be an excerpt, so what they say there is not remembered.
 	late := rec.Seq > logline.ShortText
 	if late {
 		wanted &^= rec.Foreign()

@@ -69,3 +69,15 @@ func TestWhatIsRememberedOfAShapeChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestKubetestsProgramsAreKnownByTheirWholeNames(t *testing.T) {
+	const nearMisses = "./kubetest3 failed: permission denied\nRunning clusterloader3 now\n"
+	exact := strings.ReplaceAll(nearMisses, "3", "2")
+	log, _ := readEither(format.NewJob, strings.Repeat("\n", logline.ShortText+1)+nearMisses+exact)
+	if len(log.Steps) != 2 || log.Steps[1].Kind != fold.Suite {
+		t.Fatalf("got %d steps, want the start and the tests", len(log.Steps))
+	}
+	if errors := log.Steps[0].Errors; len(errors) != 1 || !strings.Contains(errors[0].Lines[0].Text, "kubetest3") {
+		t.Errorf("got %d errors, want that of the other program alone", len(errors))
+	}
+}
