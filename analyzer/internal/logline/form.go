@@ -28,18 +28,18 @@ const (
 	closesLine
 )
 
-// A piece is a literal, and the mark after it or 0.
+// A piece is a literal, and the wildcard after it or 0.
 type piece struct {
-	literal string
-	mark    byte
+	literal  string
+	wildcard byte
 }
 
-const formMarks = "01* "
+const wildcards = "01* "
 
 func compileForm(kind formKind, text string) *form {
 	f := &form{kind: kind, anchor: text}
 	for rest := text; rest != ""; {
-		end := strings.IndexAny(rest, formMarks)
+		end := strings.IndexAny(rest, wildcards)
 		if end < 0 {
 			f.pieces = append(f.pieces, piece{literal: rest})
 			break
@@ -52,7 +52,7 @@ func compileForm(kind formKind, text string) *form {
 		f.back++
 	}
 	var head, mask [8]byte
-	for i := 0; i < min(len(f.anchor), len(head)) && strings.IndexByte(formMarks, f.anchor[i]) < 0; i++ {
+	for i := 0; i < min(len(f.anchor), len(head)) && strings.IndexByte(wildcards, f.anchor[i]) < 0; i++ {
 		head[i], mask[i] = f.anchor[i], 0xff
 	}
 	f.head, f.mask = binary.LittleEndian.Uint64(head[:]), binary.LittleEndian.Uint64(mask[:])
@@ -90,7 +90,7 @@ func (f *form) match(text []byte) int {
 		}
 		at += len(p.literal)
 		from := at
-		switch p.mark {
+		switch p.wildcard {
 		case 0:
 			return at
 		case '0':

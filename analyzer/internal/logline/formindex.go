@@ -36,14 +36,14 @@ func indexForms(texts map[formKind][]string) *formIndex {
 			x.inSource = append(x.inSource, f)
 		} else {
 			x.byBit[bit] = append(x.byBit[bit], f)
-			x.mark(f.anchor, 0, 1<<bit)
+			x.allow(f.anchor, 0, 1<<bit)
 		}
 	}
 	return x
 }
 
-// mark sets a bit for whatever the rest of an anchor may have from a place on.
-func (x *formIndex) mark(rest string, place int, bit uint64) {
+// allow sets a bit for whatever the rest of an anchor may have from a place on.
+func (x *formIndex) allow(rest string, place int, bit uint64) {
 	if place == len(x.fit) {
 		return
 	}
@@ -51,7 +51,7 @@ func (x *formIndex) mark(rest string, place int, bit uint64) {
 		for c := range x.fit[place] {
 			x.fit[place][c] |= bit
 		}
-		x.mark("", place+1, bit)
+		x.allow("", place+1, bit)
 		return
 	}
 	standsFor := rest[:1]
@@ -64,8 +64,8 @@ func (x *formIndex) mark(rest string, place int, bit uint64) {
 	for _, c := range []byte(standsFor) {
 		x.fit[place][c] |= bit
 	}
-	if x.mark(rest[1:], place+1, bit); rest[0] == '0' || rest[0] == ' ' {
-		x.mark(rest, place+1, bit)
+	if x.allow(rest[1:], place+1, bit); rest[0] == '0' || rest[0] == ' ' {
+		x.allow(rest, place+1, bit)
 	}
 }
 
@@ -95,15 +95,15 @@ func (x *formIndex) anchors(w *window, starts uint64) (kept uint64) {
 	return kept
 }
 
-// A found form is text[start:end].
-type found struct {
+// A formMatch is a form that was found as text[start:end].
+type formMatch struct {
 	*form
 	start, end int
 }
 
 // all yields the forms in a text that starts with a word, in the order of their anchors.
-func (x *formIndex) all(text []byte) iter.Seq[found] {
-	return func(yield func(found) bool) {
+func (x *formIndex) all(text []byte) iter.Seq[formMatch] {
+	return func(yield func(formMatch) bool) {
 		// Blocks overlap, so that what a bit stands for lies within one.
 		const overlap = len("go")
 		var padded window
@@ -121,7 +121,7 @@ func (x *formIndex) all(text []byte) iter.Seq[found] {
 				if stops&-stops&sources != 0 {
 					start := sourceStart(text, base+at)
 					for i := 0; start >= 0 && i < len(x.inSource); i++ {
-						if n := x.inSource[i].match(text[start:]); n > 0 && !yield(found{x.inSource[i], start, start + n}) {
+						if n := x.inSource[i].match(text[start:]); n > 0 && !yield(formMatch{x.inSource[i], start, start + n}) {
 							return
 						}
 					}
@@ -133,7 +133,7 @@ func (x *formIndex) all(text []byte) iter.Seq[found] {
 						if head&f.mask != f.head {
 							continue
 						}
-						if start, n := f.matchAt(text, base+at); n > 0 && !yield(found{f, start, start + n}) {
+						if start, n := f.matchAt(text, base+at); n > 0 && !yield(formMatch{f, start, start + n}) {
 							return
 						}
 					}

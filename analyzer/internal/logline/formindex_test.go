@@ -18,14 +18,14 @@ func TestTheIndexFindsWhatTryingEachFormAtEachWordDoes(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := trimLeft([]byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom(phrases), 1, 40).Draw(t, "phrases"), " ")))
-		got, want := map[found]bool{}, map[found]bool{}
+		got, want := map[formMatch]bool{}, map[formMatch]bool{}
 		for f := range pasteForms.all(text) {
 			got[f] = true
 		}
 		for at := range text {
 			for _, f := range forms {
 				if n := f.match(text[at:]); n > 0 && !isSpace(text[at]) && wordStart(text, at) == at {
-					want[found{f, at, at + n}] = true
+					want[formMatch{f, at, at + n}] = true
 				}
 			}
 		}

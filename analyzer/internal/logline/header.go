@@ -14,7 +14,7 @@ const maxHeaders = 4
 func (r *Record) parse(text []byte) {
 	r.Text, r.Level, r.Time, r.Stream, r.Unit, r.Source = text, Plain, 0, 0, nil, nil
 	r.Indent, r.innerClock = skipSpace(View(text), 0), false
-	r.stamps, r.varied, r.memo = 0, false, nil
+	r.stamps, r.otherNumbers, r.memo = 0, false, nil
 	rest := text[r.Indent:]
 	if mayStartHeader(rest) {
 		rest = r.takeHeaders(text)
@@ -182,7 +182,7 @@ func (r *Record) takeBracketed(text []byte) int {
 		return 0
 	}
 	r.Stream, _ = strconv.Atoi(string(text[1:end]))
-	r.varied = true
+	r.otherNumbers = true
 	return end + 1
 }
 
@@ -350,7 +350,7 @@ func (r *Record) levelAfter(key string) {
 func (r *Record) timeAfter(key string) {
 	_, value, _ := bytes.Cut(r.Msg, []byte(key))
 	if time, n := stamp(value); n > 0 {
-		r.Time, r.varied = time, true
+		r.Time, r.otherNumbers = time, true
 	}
 }
 
@@ -359,6 +359,6 @@ func (r *Record) epochAfter(key string) {
 	_, value, _ := bytes.Cut(r.Msg, []byte(key))
 	if fits(value, "0000000000") {
 		seconds, _ := strconv.ParseInt(string(value[:10]), 10, 64)
-		r.Time, r.varied = At(gotime.Unix(seconds, 0)), true
+		r.Time, r.otherNumbers = At(gotime.Unix(seconds, 0)), true
 	}
 }

@@ -2,8 +2,8 @@ package logline
 
 import (
 	"bytes"
-	"hash/maphash"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/simd"
@@ -29,8 +29,8 @@ type layout struct {
 	clock, month, namedMonth uint8
 	level                    Level
 	timed, coloured          bool
-	// varied means that the headers say more by their digits than one time, so each line is parsed.
-	varied bool
+	// reparse means that the headers say more by their digits than one time, so each line is parsed.
+	reparse bool
 }
 
 // memos has two slots in which a shape may be, side by side. It is empty while a text is short.
@@ -53,8 +53,8 @@ func (t memos) findSecond(shape uint64) *memo {
 	return first
 }
 
-// memoSeed keeps a log's writer from making two shapes share a hash. A memo changes no result, so it need not be fixed.
-var memoSeed = maphash.Comparable(maphash.MakeSeed(), 0)
+// The seeds keep a log's writer from making two shapes share a hash. A memo changes no result, so they need not be fixed.
+var memoSeed, pastedSeed = rand.Uint64(), rand.Uint64()
 
 const fewMemos, manyMemos = 1 << 12, 1 << 15
 
@@ -84,11 +84,11 @@ func (l *layout) describe(r *Record) {
 	msg, end := place(r.Msg), place(r.Msg)+len(r.Msg)
 	l.length, l.indent, l.level, l.timed = uint16(len(r.Text)), uint16(r.Indent), r.Level, r.stamps == 1
 	l.msgStart, l.wordEnd, l.restStart, l.msgEnd = uint16(msg), uint16(msg+len(r.Word)), uint16(end-len(r.Rest)), uint16(end)
-	l.varied = r.stamps > 1 || r.varied || r.Unit != nil || msg > math.MaxUint8
+	l.reparse = r.stamps > 1 || r.otherNumbers || r.Unit != nil || msg > math.MaxUint8
 	if r.Source != nil {
 		l.sourceStart, l.sourceEnd = uint8(place(r.Source)), uint8(place(r.Source)+len(r.Source))
 	}
-	if l.timed && !l.varied {
+	if l.timed && !l.reparse {
 		start, clock := place(r.stamp), bytes.IndexByte(r.stamp, ':')-len("00")
 		switch l.clock = uint8(start + clock); {
 		case clock == 0:
@@ -105,7 +105,7 @@ func (l *layout) describe(r *Record) {
 // recall is parse for a text of the memo's shape.
 func (r *Record) recall(m *memo) {
 	text := r.Text
-	if m.varied {
+	if m.reparse {
 		r.parse(text)
 		r.memo = m
 		return

@@ -45,5 +45,9 @@ func FuzzMemos(f *testing.F) {
 		f.Add(header + "checked 9 drawers, 3 failed\n" + header + "got 404 from ec2, exit status 1\r\n" + header + "dial tcp 10.0.0.1:443: refused\n" +
 			header + `{"level":"error","ts":1740564000.5,"msg":"no"}`)
 	}
+	// A header is told from Go's zero time by its digits, and a paste's line must not be taken for one that is a byte longer.
+	dated := strings.Repeat("seen 0001-01-01T00:00:00Z "+strings.Repeat("word ", 30), 4)
+	f.Add(dated + "\n" + strings.ReplaceAll(dated, "0001", "2025"))
+	f.Add("\r" + strings.Repeat("=", 41) + "\n" + strings.ReplaceAll(dated, "0001", "2025") + strings.Repeat("=", 40))
 	f.Fuzz(checkMemos)
 }

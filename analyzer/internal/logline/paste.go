@@ -202,8 +202,8 @@ func looksPasted(line []byte) bool {
 	return len(line) >= shortestPaste && holdsLines(line)
 }
 
-// pasteMarks seldom stand within a line.
-var pasteMarks = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), opensLine: {"STEP: ", "... skipping ", "Validation Failed", "--- FAIL: "}})
+// pasteSigns seldom stand within a line.
+var pasteSigns = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), opensLine: {"STEP: ", "... skipping ", "Validation Failed", "--- FAIL: "}})
 
 func holdsLines(line []byte) bool {
 	const sample, enough = 4 << 10, 3
@@ -214,11 +214,11 @@ func holdsLines(line []byte) bool {
 		return true
 	}
 	line = line[:min(len(line), sample)]
-	marks := 0
+	signs := 0
 	text := trimLeft(line)
-	for f := range pasteMarks.all(text) {
+	for f := range pasteSigns.all(text) {
 		if rest := text[f.start:]; len(rest) < len(line) && (f.kind == opensLine || startsHeader(rest)) {
-			if marks++; marks == enough {
+			if signs++; signs == enough {
 				return true
 			}
 		}
@@ -226,7 +226,7 @@ func holdsLines(line []byte) bool {
 	return false
 }
 
-// manyBareLines finds the paste of a program that prints no headers. Other marks
+// manyBareLines finds the paste of a program that prints no headers. Other signs
 // than headers also occur inside real lines, so it takes a longer line and more of them.
 func manyBareLines(line []byte) bool {
 	const shortest, sample, enough = 2 << 10, 16 << 10, 8

@@ -115,7 +115,7 @@ func countKnown(lines [][]byte) (count int) {
 	for _, line := range lines {
 		var header Record
 		line = trimLeft(line)
-		if f := openingForm(line); len(header.takeHeaders(line)) < len(line) || f != nil && f.pieces[0] != (piece{mark: '*'}) {
+		if f := openingForm(line); len(header.takeHeaders(line)) < len(line) || f != nil && f.pieces[0] != (piece{wildcard: '*'}) {
 			count++
 		}
 	}

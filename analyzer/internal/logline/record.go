@@ -58,10 +58,11 @@ type Record struct {
 	// twoClocks means that a CI system's stamps have been seen to disagree with the programs' own, which alone count
 	// from then on. innerClock means that this line has both.
 	twoClocks, innerClock bool
-	// stamps counts the line's time stamps, and stamp starts with the last. varied means that its digits gave a Stream, or a time in another way.
+	// stamps counts the line's time stamps, and stamp starts with the last.
 	stamps int
 	stamp  []byte
-	varied bool
+	// otherNumbers means that digits outside a stamp gave the Stream or the Time.
+	otherNumbers bool
 	// memo is nil unless lines of this shape are being remembered.
 	memo *memo
 }

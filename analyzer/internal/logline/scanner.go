@@ -78,7 +78,7 @@ func (s *Scanner) parse(rec *Record) {
 	}
 	seed := memoSeed
 	if rec.Pasted {
-		seed++ // readers take it differently
+		seed = pastedSeed // readers take it differently
 	}
 	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
 	shape := simd.Shape(View(rec.Text), seed)
@@ -95,22 +95,22 @@ func (s *Scanner) nextShaped() *Record {
 	if shape == 0 {
 		return nil
 	}
-	m := s.memos.find(shape)
+	m, coloured := s.memos.find(shape), false
 	if m.shape == shape {
 		if s.input.from += len(line) + 1; m.coloured {
 			stripColours(line)
 		}
-		s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
-		s.emit(line[:m.length]).recall(m)
-		return &s.record
-	}
-	switch text, coloured := s.input.nextUsual(); {
-	case text == nil:
+		line = line[:m.length]
+	} else if line, coloured = s.input.nextUsual(); line == nil {
 		return nil
-	case s.startsPaste(text):
+	}
+	switch {
+	case s.startsPaste(line): // whatever its shape, since a date's digits tell whether it is a header
 		s.parse(s.emit(s.nextPart()))
+	case m.shape == shape:
+		s.emit(line).recall(m)
 	default:
-		m.remember(s.emit(text), shape, coloured)
+		m.remember(s.emit(line), shape, coloured)
 	}
 	return &s.record
 }

@@ -60,7 +60,7 @@ func (t Time) String() string {
 // ParseClock reads HH:MM:SS and any fraction from the start of text, and
 // returns its length, or 0 if there is none.
 func ParseClock(text []byte) (Time, int) {
-	if !clockShape.starts(text) {
+	if !clockPattern.starts(text) {
 		return 0, 0
 	}
 	end := len("00:00:00")
@@ -73,7 +73,7 @@ func ParseClock(text []byte) (Time, int) {
 // clockAt reads the HH:MM:SS that starts text.
 func clockAt(text []byte) Time {
 	// Each pair of digits is summed in the byte of its first.
-	digits := binary.LittleEndian.Uint64(text) ^ clockShape.text
+	digits := binary.LittleEndian.Uint64(text) ^ clockPattern.text
 	pairs := digits*10 + digits>>8
 	return Time(uint32(pairs&0xff*3600+pairs>>24&0xff*60+pairs>>48&0xff)%day + 1)
 }
@@ -90,40 +90,40 @@ func ParseGinkgoTime(text []byte) Time {
 // pair reads the two digits that start text. A space counts as 0.
 func pair(text []byte) int { return int(text[0]&0xf)*10 + int(text[1]&0xf) }
 
-// fits reports whether text starts with shape, in which 0 stands for any digit.
-func fits(text []byte, shape string) bool {
-	if len(text) < len(shape) {
+// fits reports whether text starts with a pattern, in which 0 stands for any digit.
+func fits(text []byte, pattern string) bool {
+	if len(text) < len(pattern) {
 		return false
 	}
-	for i := range len(shape) {
-		if shape[i] == '0' {
+	for i := range len(pattern) {
+		if pattern[i] == '0' {
 			if !isDigit(text[i]) {
 				return false
 			}
-		} else if text[i] != shape[i] {
+		} else if text[i] != pattern[i] {
 			return false
 		}
 	}
 	return true
 }
 
-// A stampShape is fits for a shape of eight bytes, which it compares at once. Nearly every line has a stamp.
-type stampShape struct{ text, slack uint64 }
+// A stampPattern is fits for a pattern of eight bytes, which it compares at once. Nearly every line has a stamp.
+type stampPattern struct{ text, slack uint64 }
 
-var clockShape, dashedDate, slashedDate, klogDate = shapeOf("00:00:00"), shapeOf("0000-00-"), shapeOf("0000/00/"), shapeOf("0000 00:")
+var clockPattern, dashedDate, slashedDate, klogDate = patternOf("00:00:00"), patternOf("0000-00-"), patternOf("0000/00/"), patternOf("0000 00:")
 
-func shapeOf(shape string) stampShape {
-	// Added to a byte's difference from the shape, its slack sets the high bit if the byte does not fit.
+func patternOf(pattern string) stampPattern {
+	// Added to a byte's difference from the pattern, its slack sets the high bit if the byte does not fit.
 	var slack [8]byte
 	for i := range slack {
-		if slack[i] = 0x7f; shape[i] == '0' {
+		if slack[i] = 0x7f; pattern[i] == '0' {
 			slack[i] -= 9
 		}
 	}
-	return stampShape{binary.LittleEndian.Uint64([]byte(shape)), binary.LittleEndian.Uint64(slack[:])}
+	return stampPattern{binary.LittleEndian.Uint64([]byte(pattern)), binary.LittleEndian.Uint64(slack[:])}
 }
 
-func (s stampShape) starts(text []byte) bool {
+func (s stampPattern) starts(text []byte) bool {
 	if len(text) < 8 {
 		return false
 	}

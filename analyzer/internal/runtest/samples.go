@@ -128,7 +128,7 @@ func Samples() []string {
 
 // OtherDigits changes half of a text's digits, mostly to those that can change what a line means.
 func OtherDigits(random *rand.Rand, text string) string {
-	const telling = "0000114459"
+	const telling = "000011223459"
 	changed := []byte(text)
 	for i, c := range changed {
 		if c >= '0' && c <= '9' && random.IntN(2) == 0 {

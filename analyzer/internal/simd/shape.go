@@ -23,7 +23,7 @@ func SlotFor[T comparable](table []T, shape uint64) *T { return &table[shape&uin
 
 // Lines fills found with the first lines of text that end in a newline, and returns how many it found. It may leave out
 // those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table,
-// which has them in pairs.
+// and the slot that pairs with each.
 func Lines[T comparable](text string, seed uint64, found []Line, table []T) (n int) {
 	if available {
 		return lines(text, seed, found, unsafe.Pointer(&table[0]), len(table), unsafe.Sizeof(table[0]))
@@ -43,7 +43,7 @@ func plainLines(text string, seed uint64, found []Line) (n int) {
 	return n
 }
 
-// Shape is like a Line's, for a whole text. It differs from that of any Line.
+// Shape is like a Line's, for a whole text, by another hash. Seeds that are close give related hashes, so draw each at random.
 func Shape(text string, seed uint64) uint64 {
 	if !available || len(text) < block {
 		return plainShape(text, ^seed)

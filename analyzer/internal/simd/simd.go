@@ -1,5 +1,5 @@
 // Package simd looks at many bytes in one instruction, where the processor can. It serves the
-// few loops through which every byte of a log passes. Elsewhere plain Go gives the same answers.
+// few loops through which every byte of a log passes. Elsewhere plain Go gives the same answers, but for the values of hashes.
 package simd
 
 import (
