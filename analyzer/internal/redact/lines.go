@@ -137,9 +137,12 @@ func afterStamp(line string) int {
 	}
 }
 
+// valueKeyAt returns the place of the key "value" near a line's start, or else the line's end.
 func valueKeyAt(line string) int {
-	key, _, _ := strings.Cut(upTo(line, 0, 2*maxKey), "value")
-	return len(key)
+	if at := strings.Index(upTo(line, 0, 2*maxKey), "value"); at >= 0 {
+		return at
+	}
+	return len(line)
 }
 
 var indentChars, valueFraming = newCharset(" \t-"), newCharset(` ",`)

@@ -248,6 +248,7 @@ func TestLines(t *testing.T) {
 		"mapping below":   {"secret:", "  secretName: webhook-cert", "token:", "  ref:", "    a1b2c3"},
 		"error below":     {"failed to get token:", "    connection refused", "failed to get token:", strings.Repeat(" ", 20) + "EOF"},
 		"continued":       {`tool --password \`, `  «swordfish» \`, `  --zone \`, "  a"},
+		"wide characters": {"- name: ZONE", strings.Repeat("東", maxKey)},
 		"continued twice": {`docker login --token=«Zk8qLm3vTx9w» -p \`, "«qz7»"},
 		"Secret":          {"data:", "  value: «c3dvcmRmaXNo»", "  mode: iptables", "kind: Secret", "stringData:", "  «clouds.yaml: a»", "type: Opaque"},
 		"on one line":     {begin + full + end, pemLine},
