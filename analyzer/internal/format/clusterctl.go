@@ -25,7 +25,24 @@ type clusterctl struct {
 	scratch   []byte
 }
 
-var clusterctlSteps = []string{"Fetching ", "Waiting for cert-manager", "Installing ", "Performing ", "Your "}
+// clusterctlSteps are the lines in which clusterctl says how far it has come.
+var clusterctlSteps = []struct {
+	openings []string
+	take     func(*Job, *logline.Record)
+}{
+	{[]string{"Fetching providers"}, func(j *Job, _ *logline.Record) { j.beginProgram("clusterctl", "clusterctl init", fold.Work) }},
+	{[]string{"Waiting for cert-manager to be available"}, func(j *Job, rec *logline.Record) {
+		// clusterctl swallows every error of this wait, and ends it with a bare timeout.
+		j.AddState(fold.State{Subject: certManager, Reason: "not available", Lines: []logline.Line{rec.Keep(j.Artifact)}})
+	}},
+	{[]string{"Installing provider=", "Installing Provider="}, func(j *Job, _ *logline.Record) { j.ForgetStates(certManager) }},
+	{[]string{"Performing move..."}, func(j *Job, _ *logline.Record) { j.beginProgram("clusterctl", "clusterctl move", fold.Work) }},
+	{[]string{"Your management cluster has been initialized"}, func(j *Job, rec *logline.Record) {
+		j.Recovered(0)
+		j.pass()
+		j.Conclude(report.Passed, rec)
+	}},
+}
 
 func (c *clusterctl) read(rec *logline.Record) fold.Use {
 	j := c.job
@@ -43,27 +60,18 @@ func (c *clusterctl) read(rec *logline.Record) fold.Use {
 		j.FoldRange(rec.Seq, rec.Seq, nil)
 		j.fail()
 		return fold.Erred
-	case !startsAny(rec.Msg, clusterctlSteps):
-		return fold.Foreign
-	case j.Step().Kind == fold.Suite:
-		return fold.Unread
-	case rec.Starts("Fetching providers"):
-		j.beginProgram("clusterctl", "clusterctl init", fold.Work)
-	case rec.Starts("Waiting for cert-manager to be available"):
-		// clusterctl swallows every error of this wait, and ends it with a bare timeout.
-		j.AddState(fold.State{Subject: certManager, Reason: "not available", Lines: []logline.Line{rec.Keep(j.Artifact)}})
-	case rec.Starts("Installing provider="), rec.Starts("Installing Provider="):
-		j.ForgetStates(certManager)
-	case rec.Starts("Performing move..."):
-		j.beginProgram("clusterctl", "clusterctl move", fold.Work)
-	case rec.Starts("Your management cluster has been initialized"):
-		j.Recovered(0)
-		j.pass()
-		j.Conclude(report.Passed, rec)
-	default:
-		return fold.Unread
 	}
-	return fold.Spent
+	for _, step := range clusterctlSteps {
+		if !startsAny(rec.Msg, step.openings) {
+			continue
+		}
+		if j.Step().Kind == fold.Suite {
+			return fold.Unread
+		}
+		step.take(j, rec)
+		return fold.Spent
+	}
+	return fold.Foreign
 }
 
 func (c *clusterctl) write(rec *logline.Record) fold.Use {

@@ -284,8 +284,7 @@ func (s *spec) endBlock(seq int) {
 
 // SpecName is a spec's name without the node that failed, which Ginkgo's log and its JUnit put in different places.
 func SpecName(title string) string {
-	// Most have no other node than this, and then the pattern need not run.
-	name := logline.Squeeze(nodeName.ReplaceAllString(strings.ReplaceAll(title, "[It]", " "), " "))
+	name := logline.Squeeze(nodeName.ReplaceAllString(title, " "))
 	if name != "" && !strings.HasSuffix(name, "Suite") {
 		return name
 	}

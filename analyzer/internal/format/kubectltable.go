@@ -35,22 +35,21 @@ func (t *kubectlTable) read(rec *logline.Record) fold.Use {
 	if j.polls(tableLoop) && rec.Seq-t.lastSeq > tableGap {
 		j.endLoop()
 	}
-	isHeader := rec.Starts("NAME") && has(rec.Msg, "STATUS") && has(rec.Msg, "AGE")
-	if rec.Level != logline.Plain || !isHeader && !mayBeRow(rec) {
+	if rec.Level != logline.Plain {
 		return fold.Foreign
 	}
-	if j.Step().Kind == fold.Suite && j.ginkgo.inSuite() {
+	isHeader := rec.Starts("NAME") && has(rec.Msg, "STATUS") && has(rec.Msg, "AGE")
+	status, healthy := t.parse(rec)
+	switch isOurs := isHeader || status != nil; {
+	case !isOurs && !has(rec.Rest, "Ready"): // a node's row is told by the digits of its version
+		return fold.Foreign
+	case !isOurs, j.Step().Kind == fold.Suite && j.ginkgo.inSuite():
 		return fold.Unread
-	}
-	if isHeader {
+	case isHeader:
 		t.endRound()
 		t.enter(rec)
 		j.round = fold.Round{Time: rec.Time}
 		return fold.Spent
-	}
-	status, healthy := t.parse(rec)
-	if status == nil {
-		return fold.Unread
 	}
 	if t.rows[string(t.subject)] {
 		j.round.Keeps = true // a watch prints a row for each change
@@ -97,18 +96,12 @@ func (t *kubectlTable) row(rec *logline.Record, status []byte, healthy bool) {
 	}
 }
 
-// mayBeRow looks for a name, and after it a node's status or a pod's count of ready containers.
-func mayBeRow(rec *logline.Record) bool {
-	if first := rec.Word[0]; first < 'a' && !isDigit(first) {
-		return false
-	}
-	second, rest := logline.Field(rec.Rest)
-	return starts(second, "NotReady") || starts(second, "Ready") || isReadyCount(second) || isReadyCount(firstField(rest))
-}
-
 // parse sets the subject and returns the status of a pod's or a node's row, or nil for any other line.
 func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) {
 	name := rec.Word
+	if name[0] < 'a' && !isDigit(name[0]) {
+		return nil, false
+	}
 	second, rest := logline.Field(rec.Rest)
 	if starts(second, "NotReady") || starts(second, "Ready") {
 		t.subject = append(append(t.subject[:0], "Node/"...), name...)

@@ -46,9 +46,8 @@ func (k *kubetest) read(rec *logline.Record) fold.Use {
 		case rec.Starts("Running ginkgo test as "), rec.Starts("Running clusterloader2 "):
 			k.job.begin(testStep, fold.Suite)
 			return fold.Spent
-		case rec.Starts("Running clusterloader"):
-			return fold.Unread // another digit would make it the line above
 		}
+		return fold.Unread // a program's name may have a digit, so the shape does not tell
 	case 'c':
 		if rec.Starts("cluster reported as up") {
 			k.job.pass()
@@ -83,12 +82,10 @@ func (k *kubetest) command(rec *logline.Record) fold.Use {
 		k.job.Command(rec)
 		k.job.Hear(candidate.Program("kops"))
 	case string(name) == "kubetest2":
-	case starts(name, "kubetest") && !byRunner:
-		return fold.Unread // another digit would make it kubetest2
 	case string(name) == "terraform" && byRunner:
 		k.terraform(arguments)
 	case !byRunner:
-		return fold.Foreign
+		return fold.Unread
 	}
 	return echoed(rec)
 }
