@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/candidate"
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
@@ -56,7 +57,7 @@ func (e *reading) topic() report.Category {
 // standsAlone reports whether a noun is a word, or starts a name. Inside a name, as of a cluster, or as a key, it tells nothing.
 func standsAlone(text string, m match) bool {
 	before, rest := text[max(m.from-1, 0):m.from], strings.TrimPrefix(text[m.to:], "s")
-	inName := strings.ContainsAny(before, "-./_:") || before == `"` && strings.HasPrefix(rest, `" `) || rest != "" && isLetter(rest[0])
+	inName := strings.ContainsAny(before, "-./_:") || before == `"` && strings.HasPrefix(rest, `" `) || rest != "" && logline.IsLetter(rest[0])
 	isKey := strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, `":`) || strings.HasPrefix(rest, "://")
 	return !inName && !isKey
 }

@@ -101,7 +101,7 @@ func (v *Vocabulary) find(text string) (found []match) {
 	lower := logline.Lower(text)
 	for at := 0; at < len(lower) && len(found) <= mostMatches; at++ {
 		// A phrase starts a word: "go: " is not in "ginkgo: ".
-		if at > 0 && isLetter(lower[at]) && isLetter(lower[at-1]) {
+		if at > 0 && logline.IsLetter(lower[at]) && logline.IsLetter(lower[at-1]) {
 			continue
 		}
 		for _, h := range v.heads[lower[at]] {
@@ -144,5 +144,3 @@ var portGoesOn = pattern.New(`^(?:\d|:[\da-f:])`)
 func inNumber(phrase, rest string) bool {
 	return phrase[0] == ':' && strings.Trim(phrase, ":0123456789") == "" && portGoesOn.MatchString(rest)
 }
-
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

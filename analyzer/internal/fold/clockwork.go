@@ -39,13 +39,13 @@ func withoutTime(kept, word, rest []byte) []byte {
 
 // timeAt returns the length of a time such as "10:15:02.4", "1m2.5s" or the number of "3 seconds" at word[i], or 0.
 func timeAt(word []byte, i int, rest []byte) int {
-	if !isDigit(word[i]) {
+	if !logline.IsDigit(word[i]) {
 		return 0
 	}
 	if _, n := logline.ParseClock(word[i:]); n > 0 {
 		return n
 	}
-	if i > 0 && isDigit(word[i-1]) || i > 1 && word[i-1] == '.' && isDigit(word[i-2]) {
+	if i > 0 && logline.IsDigit(word[i-1]) || i > 1 && word[i-1] == '.' && logline.IsDigit(word[i-2]) {
 		return 0
 	}
 	number := skipAny(word, i, "")
@@ -68,7 +68,7 @@ func timeAt(word []byte, i int, rest []byte) int {
 
 // skipAny passes digits, points and the given letters.
 func skipAny(word []byte, i int, letters string) int {
-	for i < len(word) && (isDigit(word[i]) || word[i] == '.' || strings.IndexByte(letters, word[i]) >= 0) {
+	for i < len(word) && (logline.IsDigit(word[i]) || word[i] == '.' || strings.IndexByte(letters, word[i]) >= 0) {
 		i++
 	}
 	return i
@@ -86,5 +86,4 @@ func startsWithUnit(text []byte) bool {
 	return false
 }
 
-func isDigit(c byte) bool    { return c-'0' < 10 }
-func isWordByte(c byte) bool { return isDigit(c) || (c|0x20)-'a' < 26 || c == '_' }
+func isWordByte(c byte) bool { return logline.IsDigit(c) || logline.IsLetter(c) || c == '_' }

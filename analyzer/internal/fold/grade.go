@@ -31,7 +31,7 @@ var (
 )
 
 // numberSets find the digits, and what stands before a number of its own.
-var numberSets = simd.Sets{simd.SetOf(isDigit), simd.SetOf(func(c byte) bool { return c == ' ' || c == ':' || c == '=' })}
+var numberSets = simd.Sets{simd.SetOf(logline.IsDigit), simd.SetOf(func(c byte) bool { return c == ' ' || c == ':' || c == '=' })}
 
 // withNumbers adds those numbers to a key.
 func withNumbers(key uint32, msg []byte) uint32 {
@@ -48,7 +48,7 @@ func withNumbers(key uint32, msg []byte) uint32 {
 func withNumber(key uint32, msg []byte, start int) uint32 {
 	const mostDigits = 5
 	end := start
-	for end < len(msg) && isDigit(msg[end]) {
+	for end < len(msg) && logline.IsDigit(msg[end]) {
 		end++
 	}
 	lead := bytes.TrimRight(msg[:start], " =:")

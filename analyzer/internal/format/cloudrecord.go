@@ -78,7 +78,7 @@ func readCall(lines []logline.Line, text string, names []string) (call CloudCall
 // Mentions reports whether text holds name. It does not take "e2e-12" for "e2e-1", though it takes "e2e-1-md-0".
 func Mentions(text, name string) bool {
 	for _, rest, found := strings.Cut(text, name); found && name != ""; _, rest, found = strings.Cut(rest, name) {
-		if rest == "" || rest[0]-'a' >= 26 && !isDigit(rest[0]) {
+		if rest == "" || rest[0]-'a' >= 26 && !logline.IsDigit(rest[0]) {
 			return true
 		}
 	}

@@ -153,7 +153,7 @@ func (s *spec) readTitle(rec *logline.Record) bool {
 
 // withoutLocation drops a file.go:12 from the end of a line.
 func withoutLocation(msg []byte) (text []byte, located bool) {
-	if len(msg) == 0 || !isDigit(msg[len(msg)-1]) {
+	if len(msg) == 0 || !logline.IsDigit(msg[len(msg)-1]) {
 		return msg, false
 	}
 	last := bytes.LastIndexAny(msg, " \t") + 1

@@ -66,7 +66,7 @@ func (t *timeline) read(rec *logline.Record) fold.Use {
 	case '[':
 		return t.readBracketed(rec)
 	case '/':
-		if len(rec.Rest) == 0 && isDigit(rec.Word[len(rec.Word)-1]) {
+		if len(rec.Rest) == 0 && logline.IsDigit(rec.Word[len(rec.Word)-1]) {
 			return fold.Spent // a place in the source
 		}
 	case '{':

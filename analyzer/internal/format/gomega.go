@@ -70,7 +70,7 @@ func holdsValue(text []byte) bool {
 func (m *message) continues(rec *logline.Record) bool {
 	const longestDescription = 12
 	switch {
-	case m.place == "" && sourcePosition(rec.Word) == 1 && len(rec.Rest) == 0 && isDigit(rec.Word[len(rec.Word)-1]):
+	case m.place == "" && sourcePosition(rec.Word) == 1 && len(rec.Rest) == 0 && logline.IsDigit(rec.Word[len(rec.Word)-1]):
 		return true // Ginkgo v1 gives the place last
 	case m.complete || rec.Level != logline.Plain || rec.Starts("Timed out after ") || rec.Starts("[FAILED]") || rec.Starts("In ["):
 		return false

@@ -136,7 +136,7 @@ func (g *goTest) named(name []byte) *goTestRun {
 func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 	verdict := rec.Word
 	name, detail := logline.Field(rec.Rest)
-	timed := len(detail) > 0 && (isDigit(detail[0]) || starts(detail, "(cached)"))
+	timed := len(detail) > 0 && (logline.IsDigit(detail[0]) || starts(detail, "(cached)"))
 	switch {
 	case string(verdict) == "ok" && timed, string(rec.Msg) == "PASS" && g.job.Counts.Passed > 0:
 		// A test binary that was run alone has ended with a bare FAIL, and its failures still stand.

@@ -129,8 +129,8 @@ func (e *kubectlEvents) describedEvent(rec *logline.Record) fold.Use {
 func (e *kubectlEvents) listedEvent(rec *logline.Record) fold.Use {
 	first, rest := rec.Word, rec.Rest
 	var namespace []byte
-	if !isDigit(first[0]) {
-		if len(rest) == 0 || !isDigit(rest[0]) {
+	if !logline.IsDigit(first[0]) {
+		if len(rest) == 0 || !logline.IsDigit(rest[0]) {
 			return fold.Foreign
 		}
 		namespace = first

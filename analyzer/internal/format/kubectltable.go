@@ -99,7 +99,7 @@ func (t *kubectlTable) row(rec *logline.Record, status []byte, healthy bool) {
 // parse sets the subject and returns the status of a pod's or a node's row, or nil for any other line.
 func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) {
 	name := rec.Word
-	if name[0] < 'a' && !isDigit(name[0]) {
+	if name[0] < 'a' && !logline.IsDigit(name[0]) {
 		return nil, false
 	}
 	second, rest := logline.Field(rec.Rest)
@@ -112,14 +112,14 @@ func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) 
 	}
 	t.subject = append(t.subject[:0], "Pod/"...)
 	if !isReadyCount(second) {
-		if len(rest) == 0 || !isDigit(rest[0]) {
+		if len(rest) == 0 || !logline.IsDigit(rest[0]) {
 			return nil, false
 		}
 		t.subject, name = append(append(t.subject, name...), '/'), second
 		second, rest = logline.Field(rest)
 	}
 	status, restarts := logline.Field(rest)
-	if !isReadyCount(second) || len(restarts) == 0 || status[0] < 'A' || status[0] > 'Z' || !isDigit(restarts[0]) {
+	if !isReadyCount(second) || len(restarts) == 0 || status[0] < 'A' || status[0] > 'Z' || !logline.IsDigit(restarts[0]) {
 		return nil, false
 	}
 	t.subject = append(t.subject, bytes.TrimPrefix(name, []byte("pod/"))...)
@@ -134,5 +134,5 @@ func (t *kubectlTable) parse(rec *logline.Record) (status []byte, healthy bool) 
 }
 
 func isReadyCount(field []byte) bool {
-	return len(field) == len("0/1") && field[1] == '/' && isDigit(field[0]) && isDigit(field[2])
+	return len(field) == len("0/1") && field[1] == '/' && logline.IsDigit(field[0]) && logline.IsDigit(field[2])
 }

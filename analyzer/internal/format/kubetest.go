@@ -77,7 +77,7 @@ func (k *kubetest) command(rec *logline.Record) fold.Use {
 	switch name := baseName(program); {
 	case rec.Indent > 1 || has(arguments, "[flags]"):
 		return fold.Unread // an example in a program's usage
-	case string(name) == "kops", starts(name, "kops-") && len(name) > 5 && (isDigit(name[5]) || name[5] == 'v'), starts(name, "kops."):
+	case string(name) == "kops", starts(name, "kops-") && len(name) > 5 && (logline.IsDigit(name[5]) || name[5] == 'v'), starts(name, "kops."):
 		k.kops(arguments)
 		k.job.Command(rec)
 		k.job.Hear(candidate.Program("kops"))

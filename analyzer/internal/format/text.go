@@ -51,13 +51,11 @@ func firstField(text []byte) []byte {
 
 func baseName(path []byte) []byte { return path[bytes.LastIndexByte(path, '/')+1:] }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 // leadingNumber reads the digits that start text.
 func leadingNumber(text []byte) (n int, rest []byte) {
 	const longest = 9
 	i := 0
-	for ; i < len(text) && i < longest && isDigit(text[i]); i++ {
+	for ; i < len(text) && i < longest && logline.IsDigit(text[i]); i++ {
 		n = n*10 + int(text[i]-'0')
 	}
 	return n, text[i:]
@@ -66,7 +64,7 @@ func leadingNumber(text []byte) (n int, rest []byte) {
 // sourcePosition reports how many numbers follow a file name in a word such as "pkg/a.go:12:3:".
 func sourcePosition(word []byte) (numbers int) {
 	_, rest, found := cut(word, ".go:")
-	for found && len(rest) > 0 && isDigit(rest[0]) {
+	for found && len(rest) > 0 && logline.IsDigit(rest[0]) {
 		numbers++
 		_, rest, found = cut(rest, ":")
 	}

@@ -83,7 +83,7 @@ func isLabel(word []byte) bool {
 			return false
 		}
 	}
-	return len(word) > 0 && len(word) <= longestLabel && word[len(word)-1] != ':' && bytes.ContainsFunc(word, func(r rune) bool { return r < 0x80 && isLetter(byte(r)) })
+	return len(word) > 0 && len(word) <= longestLabel && word[len(word)-1] != ':' && bytes.ContainsFunc(word, func(r rune) bool { return r < 0x80 && IsLetter(byte(r)) })
 }
 
 func stampColumn(text []byte) int {

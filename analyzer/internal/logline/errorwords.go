@@ -59,11 +59,11 @@ func standsAsWord(msg []byte, start, end int) (stands bool, count byte) {
 		return true, 0
 	}
 	// A word may end a CamelCase code, as in VpcLimitExceeded or ImportError.
-	if start > 0 && isLetter(msg[start-1]) && msg[start] >= 'a' {
+	if start > 0 && IsLetter(msg[start-1]) && msg[start] >= 'a' {
 		return false, 0 // pipefail
 	}
 	const longestCode = 64
-	for earliest := max(start-longestCode, 0); start > earliest && isLetter(msg[start-1]); {
+	for earliest := max(start-longestCode, 0); start > earliest && IsLetter(msg[start-1]); {
 		start--
 	}
 	for end < len(msg) && msg[end] >= 'a' && msg[end] <= 'z' {
@@ -72,7 +72,7 @@ func standsAsWord(msg []byte, start, end int) (stands bool, count byte) {
 	if start > 0 && (msg[start-1] == '-' || msg[start-1] == '/' || msg[start-1] == '_') {
 		return msg[start] < 'a' && msg[start-1] == '_', 0 // QUOTA_EXCEEDED
 	}
-	if start > 1 && msg[start-1] == ' ' && isDigit(msg[start-2]) && (start == 2 || msg[start-3] == ' ') {
+	if start > 1 && msg[start-1] == ' ' && IsDigit(msg[start-2]) && (start == 2 || msg[start-3] == ' ') {
 		count = msg[start-2]
 	}
 	if end+1 >= len(msg) {
@@ -84,14 +84,15 @@ func standsAsWord(msg []byte, start, end int) (stands bool, count byte) {
 	case '=':
 		return msg[end+1] == '"' && end+2 < len(msg) && msg[end+2] != '"', count // error="…", but not failed=0
 	case '.':
-		return !isLetter(msg[end+1]), count
+		return !IsLetter(msg[end+1]), count
 	default:
 		// failureThreshold is a field; FailedScheduling is a reason.
-		return !isLetter(next) || msg[start] < 'a', count
+		return !IsLetter(next) || msg[start] < 'a', count
 	}
 }
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+// IsLetter reports whether c is an ASCII letter.
+func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 // Lower returns text in lower case with every byte in its place, which strings.ToLower does not promise.
 func Lower(text string) string {

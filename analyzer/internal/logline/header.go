@@ -42,7 +42,7 @@ func (r *Record) parse(text []byte) {
 func (r *Record) takeLateKlog() {
 	const longestPrefix = 6
 	for i, rest := 0, r.Rest; i < longestPrefix && len(rest) > 1; i++ {
-		if isDigit(rest[1]) && r.takeKlog(rest) > 0 {
+		if IsDigit(rest[1]) && r.takeKlog(rest) > 0 {
 			r.Msg = r.takeHeaders(rest)
 			r.Word, r.Rest = Field(r.Msg)
 			return
@@ -53,7 +53,7 @@ func (r *Record) takeLateKlog() {
 
 // takeSource reads what is left of a header when a paste begins late in the line: the journal's "kubelet[612]:", or klog's "server.go:187]".
 func (r *Record) takeSource() {
-	if pid := bytes.IndexByte(r.Word, '['); bytes.HasSuffix(r.Word, []byte("]:")) && pid > 0 && isDigit(r.Word[pid+1]) && len(r.Rest) > 0 && !hasPrefix(r.Word, "make[") {
+	if pid := bytes.IndexByte(r.Word, '['); bytes.HasSuffix(r.Word, []byte("]:")) && pid > 0 && IsDigit(r.Word[pid+1]) && len(r.Rest) > 0 && !hasPrefix(r.Word, "make[") {
 		r.Unit, r.Msg = r.Word[:pid], r.takeHeaders(r.Rest)
 		if r.Word, r.Rest = Field(r.Msg); len(r.Msg) == 0 {
 			return
@@ -94,9 +94,9 @@ func mayStartHeader(text []byte) bool {
 		return true
 	}
 	if first := text[0]; first-'A' > 'W'-'A' {
-		return isDigit(first) || first == '[' && isDigit(text[1]) || first == '#' || first == "│"[0]
+		return IsDigit(first) || first == '[' && IsDigit(text[1]) || first == '#' || first == "│"[0]
 	}
-	return isDigit(text[1]) && isDigit(text[2]) || text[2] == '|' || text[3] == ' ' || text[4] == '['
+	return IsDigit(text[1]) && IsDigit(text[2]) || text[2] == '|' || text[3] == ' ' || text[4] == '['
 }
 
 // takeHeader returns the length of the header that starts text, or 0.
@@ -105,7 +105,7 @@ func (r *Record) takeHeader(text []byte) int {
 		return 0
 	}
 	switch first := text[0]; {
-	case isDigit(first):
+	case IsDigit(first):
 		return r.takeStamp(text)
 	case first == '[':
 		return r.takeBracketed(text)
@@ -115,7 +115,7 @@ func (r *Record) takeHeader(text []byte) int {
 		return len("│")
 	case first < 'A' || first > 'W':
 		return 0
-	case isDigit(text[1]):
+	case IsDigit(text[1]):
 		return r.takeKlog(text)
 	case hasPrefix(text[1:], " | ") && r.Time.Known():
 		return r.takeCapnslog(text)
@@ -136,7 +136,7 @@ func (r *Record) setTime(time Time, text []byte) {
 // stamp reads "2025-02-26T10:00:00.512Z", "2023/02/02 05:07:30" or "10:00:00".
 func stamp(text []byte) (Time, int) {
 	start := 0
-	if len(text) > 10 && (dashedDate.starts(text) || slashedDate.starts(text)) && isDigit(text[8]) && isDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
+	if len(text) > 10 && (dashedDate.starts(text) || slashedDate.starts(text)) && IsDigit(text[8]) && IsDigit(text[9]) && (text[10] == 'T' || text[10] == ' ') {
 		start = len("0000-00-00T")
 	}
 	time, n := ParseClock(text[start:])

@@ -92,9 +92,9 @@ func (l *layout) describe(r *Record) {
 		start, clock := place(r.stamp), bytes.IndexByte(r.stamp, ':')-len("00")
 		switch l.clock = uint8(start + clock); {
 		case clock == 0:
-		case isDigit(r.stamp[0]):
+		case IsDigit(r.stamp[0]):
 			l.month = uint8(start + len("0000-"))
-		case isDigit(r.stamp[1]):
+		case IsDigit(r.stamp[1]):
 			l.month = uint8(start + len("I"))
 		default:
 			l.namedMonth = uint8(slices.Index(months, [3]byte(r.stamp)) + 1)

@@ -159,7 +159,7 @@ func joins(word, next []byte) bool {
 		return bytes.HasSuffix(word, []byte(`":`)) || string(word) == "[" || string(word) == "},"
 	}
 	// What kubectl printed nothing of, Cluster API's tests announce all the same.
-	return word[len(word)-1] == ':' && string(word) != "stdout:" && string(word) != "with:" && !isDigit(word[max(len(word)-2, 0)])
+	return word[len(word)-1] == ':' && string(word) != "stdout:" && string(word) != "with:" && !IsDigit(word[max(len(word)-2, 0)])
 }
 
 // isPlainWord reports whether word could qualify the "error:" after it, as in "runtime error:" and "(original error:".
@@ -184,11 +184,11 @@ func startsHeader(text []byte) bool {
 	switch first := text[0]; {
 	case first == '2':
 		_, n := stamp(text)
-		return n > len("0000-00-00") && !isDigit(text[4]) && n < len(text) && isSpace(text[n]) && !fits(text[n:], " +0000")
+		return n > len("0000-00-00") && !IsDigit(text[4]) && n < len(text) && isSpace(text[n]) && !fits(text[n:], " +0000")
 	case first == '[':
 		_, n := stamp(text[1:])
 		return n > 0
-	case first >= 'A' && first <= 'W' && (isDigit(text[1]) || text[3] == ' ' || text[4] == '['):
+	case first >= 'A' && first <= 'W' && (IsDigit(text[1]) || text[3] == ' ' || text[4] == '['):
 		var header Record
 		return header.takeHeader(text) > 0
 	}

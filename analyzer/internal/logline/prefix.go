@@ -67,7 +67,7 @@ func firstLabelled(sample []byte, lineEnd byte) int {
 		if start := line[:min(len(line), longestLabel)]; bytes.IndexByte(start, '|') > 0 || hasPrefix(start, "[") || hasPrefix(start, "\x1b") {
 			start = cleanSample(start)
 			label, _, _, isBarred := barred.cut(start)
-			if _, _, sure, ok := bracketed.cut(start); ok && sure || isBarred && len(label) > 0 && isDigit(label[len(label)-1]) {
+			if _, _, sure, ok := bracketed.cut(start); ok && sure || isBarred && len(label) > 0 && IsDigit(label[len(label)-1]) {
 				return at
 			}
 		}

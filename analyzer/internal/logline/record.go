@@ -118,7 +118,9 @@ func skipSpace(text string, i int) int {
 func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t') }
-func isDigit(c byte) bool { return c-'0' < 10 }
+
+// IsDigit reports whether c is an ASCII digit.
+func IsDigit(c byte) bool { return c-'0' < 10 }
 
 func trimLeft(text []byte) []byte { return text[skipSpace(View(text), 0):] }
 

@@ -64,7 +64,7 @@ func firstWord(text []byte) []byte {
 // alike reports whether two labels are equal, or numbered in the same way, as web-1 and db-1 are.
 func alike(label []byte, known string) bool {
 	tail := bytes.LastIndexAny(label, "-_")
-	return string(label) == known || tail > 0 && isDigit(label[len(label)-1]) && bytes.HasSuffix([]byte(known), label[tail:])
+	return string(label) == known || tail > 0 && IsDigit(label[len(label)-1]) && bytes.HasSuffix([]byte(known), label[tail:])
 }
 
 // findRecurrence returns nil unless the prefix of a text's one line comes again.

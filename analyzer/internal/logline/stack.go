@@ -47,7 +47,7 @@ var handlers = []string{"/util/runtime", "onsi/", "controller-runtime/pkg/intern
 // ownFrame reads "example.org/shop.(*Till).open(0xc000210018,".
 func ownFrame(word []byte) Frame {
 	call := bytes.LastIndexByte(word, '(')
-	if call < 1 || !isLetter(word[0]) || word[call-1] == '.' || bytes.ContainsAny(word[:call], `":=`) {
+	if call < 1 || !IsLetter(word[0]) || word[call-1] == '.' || bytes.ContainsAny(word[:call], `":=`) {
 		return Frame{}
 	}
 	name := strings.ReplaceAll(string(word[:call]), "[...]", "")

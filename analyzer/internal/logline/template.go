@@ -25,7 +25,7 @@ var byteClass = func() (class [256]uint8) {
 		switch lower := c | 0x20; {
 		case lower >= 'a' && lower <= 'z', c >= 0x80:
 			class[c] = letterByte
-		case isDigit(byte(c)):
+		case IsDigit(byte(c)):
 			class[c] = digitByte
 		case c == '.', c == ':', c == '-':
 			class[c] = linkByte
@@ -49,7 +49,7 @@ func (t *Templater) keep(from, to int) {
 
 // templateSets find the digits and tabs, the spaces and tabs, what ends a word, and what ends a run of linked words.
 var templateSets = simd.Sets{
-	simd.SetOf(func(c byte) bool { return isDigit(c) || c == '\t' }),
+	simd.SetOf(func(c byte) bool { return IsDigit(c) || c == '\t' }),
 	simd.SetOf(isSpace),
 	simd.SetOf(func(c byte) bool { return byteClass[c]&wordByte == 0 }),
 	simd.SetOf(func(c byte) bool { return byteClass[c]&(wordByte|linkByte) == 0 }),
@@ -133,7 +133,7 @@ func (t *Templater) varies(msg []byte, start, end int) bool {
 		return true
 	case start > 1 && msg[start-1] == '-' && byteClass[msg[start-2]]&(letterByte|digitByte) != 0:
 		return false // node-2, cilium-x7k2p
-	case !isDigit(msg[start]):
+	case !IsDigit(msg[start]):
 		return false // x509, ec2
 	case length <= len("255") && (bytes.HasSuffix(msg[:start], []byte("code ")) || bytes.HasSuffix(msg[:start], []byte("exit status "))):
 		return false
@@ -141,10 +141,10 @@ func (t *Templater) varies(msg []byte, start, end int) bool {
 		return true
 	}
 	t.keep(start, end)
-	isErrorStatus := (msg[start] == '4' || msg[start] == '5') && msg[start+1] <= '2' && isDigit(msg[start+2])
+	isErrorStatus := (msg[start] == '4' || msg[start] == '5') && msg[start+1] <= '2' && IsDigit(msg[start+2])
 	return !isErrorStatus
 }
 
 func standsAlone(msg []byte, start, end int) bool {
-	return start > 0 && (msg[start-1] == ' ' || msg[start-1] == '=') && (end+1 >= len(msg) || !isDigit(msg[end+1]) || isSpace(msg[end]))
+	return start > 0 && (msg[start-1] == ' ' || msg[start-1] == '=') && (end+1 >= len(msg) || !IsDigit(msg[end+1]) || isSpace(msg[end]))
 }

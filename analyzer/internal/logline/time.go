@@ -64,7 +64,7 @@ func ParseClock(text []byte) (Time, int) {
 		return 0, 0
 	}
 	end := len("00:00:00")
-	if end+1 < len(text) && (text[end] == '.' || text[end] == ',') && isDigit(text[end+1]) {
+	if end+1 < len(text) && (text[end] == '.' || text[end] == ',') && IsDigit(text[end+1]) {
 		end = skipDigits(text, end+1)
 	}
 	return clockAt(text), end
@@ -97,7 +97,7 @@ func fits(text []byte, pattern string) bool {
 	}
 	for i := range len(pattern) {
 		if pattern[i] == '0' {
-			if !isDigit(text[i]) {
+			if !IsDigit(text[i]) {
 				return false
 			}
 		} else if text[i] != pattern[i] {
@@ -132,7 +132,7 @@ func (s stampPattern) starts(text []byte) bool {
 }
 
 func skipDigits(text []byte, i int) int {
-	for uint(i) < uint(len(text)) && isDigit(text[i]) {
+	for uint(i) < uint(len(text)) && IsDigit(text[i]) {
 		i++
 	}
 	return i
