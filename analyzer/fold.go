@@ -55,6 +55,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 	ahead, end := &loopFinder{scanner: logline.NewScanner(leader), job: format.NewFold(name)}, &lastByte{Reader: follower}
 	text := logline.NewScanner(end)
 	text.Follow(ahead.scanner)
+	ahead.scanner.Lend(ahead.job.Release)
 	var secrets redact.Lines
 	cross := boundary(redact.Text)
 	_, wantsAll := view.(everyLine)

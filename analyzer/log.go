@@ -38,13 +38,13 @@ type mainFile struct {
 
 // readFile reads a log or JUnit XML in one pass. onError, if not nil, sees a log's error-looking records.
 func readFile(ctx context.Context, folder fs.FS, name string, onError func(name string, rec *logline.Record)) (mainFile, error) {
-	const sniffed, buffered = 4 << 10, 128 << 10
+	const sniffed = 4 << 10
 	file, err := artifact.Open(ctx, folder, name, maxLogBytes)
 	if err != nil {
 		return mainFile{}, err
 	}
 	defer func() { _ = file.Close() }()
-	input := bufio.NewReaderSize(file, buffered)
+	input := bufio.NewReaderSize(file, sniffed)
 	start, err := input.Peek(sniffed)
 	if err != nil && !errors.Is(err, io.EOF) && !artifact.IsFlaw(err) {
 		return mainFile{}, err
@@ -56,6 +56,7 @@ func readFile(ctx context.Context, folder fs.FS, name string, onError func(name 
 
 	jobs := &speakers{artifact: name, onError: onError}
 	scanner := logline.NewScanner(logline.Decode(input))
+	scanner.Lend(jobs.release)
 	var main mainFile
 	if limit := readRecords(scanner, jobs); limit != "" {
 		main.notes = append(main.notes, report.Note{Kind: report.OverLimit, Artifact: name, Message: "is over the limit of " + limit + "; the rest was not read"})

@@ -46,6 +46,12 @@ func (s *speakers) read(rec *logline.Record) {
 	own.job.Read(rec)
 }
 
+func (s *speakers) release() {
+	for _, one := range s.all {
+		one.job.Release()
+	}
+}
+
 func (s *speakers) of(label []byte) *speaker {
 	for i, known := range s.all {
 		// What stands above the first prefix, such as the command that was typed, is the first source's.

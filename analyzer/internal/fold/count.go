@@ -23,14 +23,13 @@ type run struct {
 	first, last occurrence
 }
 
-// add copies the text, into a buffer that is reused.
-func (r *run) add(seq, lastSeq int, time logline.Time, text []byte) {
+func (r *run) add(seq, lastSeq int, time logline.Time, text []byte, lent bool) {
 	o := &r.last
 	if r.count++; r.count == 1 {
 		o = &r.first
 	}
 	o.seq, o.lastSeq, o.time = seq, lastSeq, time
-	o.text.set(text)
+	o.text.set(text, lent)
 }
 
 // isSeparator recognises a line that parts others, and so means something only where it stands.
@@ -69,7 +68,7 @@ func (o *owners) follow(rec *logline.Record, e *entry, hasWords bool) {
 		o.endRun()
 	}
 	if o.run.template = template; template != 0 {
-		o.run.add(rec.Seq, rec.Seq, rec.Time, rec.Msg)
+		o.run.add(rec.Seq, rec.Seq, rec.Time, rec.Msg, rec.Lent)
 	}
 }
 
@@ -96,7 +95,7 @@ func (b *Builder) countMember(known *member, m *message) {
 	if known.cover == nil {
 		known.cover = &Cover{scattered: true}
 	}
-	known.scattered.add(m.firstSeq, m.lastSeq, m.time, m.text)
+	known.scattered.add(m.firstSeq, m.lastSeq, m.time, m.text.text, false)
 	entries := o.between(m.firstSeq, m.lastSeq)
 	for i := range entries {
 		if entries[i].cover == nil {

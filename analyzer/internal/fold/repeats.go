@@ -62,14 +62,13 @@ type repeats struct {
 }
 
 func (r *repeats) add(rec *logline.Record, template uint64) {
-	if r.head > r.tail && isDetail(rec) {
-		last := &r.messages[(r.head-1)%window]
-		if last.lastSeq == rec.Seq-1 && last.streak == 0 {
+	if isDetail(rec) {
+		if last := &r.messages[(r.head-1)%window]; r.head > r.tail && last.lastSeq == rec.Seq-1 && last.streak == 0 {
 			last.lastSeq, last.template = rec.Seq, last.template*31+template
-			return
 		}
+		return
 	}
-	if template == 0 || isDetail(rec) {
+	if template == 0 {
 		return
 	}
 	r.link()
@@ -79,7 +78,7 @@ func (r *repeats) add(rec *logline.Record, template uint64) {
 	m := &r.messages[r.head%window]
 	m.template, m.firstSeq, m.lastSeq, m.line, m.part, m.time = template, rec.Seq, rec.Seq, rec.Line, rec.Part, rec.Time
 	m.streak, m.previous, m.next, m.member = 0, 0, false, false
-	m.text.set(rec.Msg)
+	m.text.set(rec.Msg, rec.Lent)
 	r.head++
 }
 

@@ -21,8 +21,8 @@ type tail struct {
 }
 
 func (t *tail) add(rec *logline.Record) {
-	line := &t.lines[t.count%tailLines]
-	line.text.set(rec.Msg)
+	line := &t.lines[uint(t.count)%tailLines]
+	line.text.set(rec.Msg, rec.Lent)
 	line.number, line.part, line.seq = rec.Line, rec.Part, rec.Seq
 	t.count++
 }

@@ -115,8 +115,9 @@ var (
 	comparison  = pattern.New(`Expected <[^<>]*>:`)
 	preamble    = pattern.New(`^(?:\{ ?)?(?:\[[A-Z]+\] )?(?:\w{3} +\d+ [\d:.]+: )?(?:FAIL: )?`)
 	// What Gomega and Ginkgo put round every error, and Prow's page round every message.
-	framing = pattern.New(`Unexpected error: |Expected success, but got an error: |Expected error: |Test Panicked | (?:not to have )?occurred(?: \S+\.go:\d+)?$|` +
-		`The function passed to \w+ (?:failed at \S+ with|returned the following error): |Error: Unexpected non-nil/non-zero argument at index \d+: `)
+	framing = pattern.OneOf("", "", `Unexpected error: `, `Expected success, but got an error: `, `Expected error: `, `Test Panicked `,
+		` (?:not to have )?occurred(?: \S+\.go:\d+)?$`, `The function passed to \w+ (?:failed at \S+ with|returned the following error): `,
+		`Error: Unexpected non-nil/non-zero argument at index \d+: `)
 	errorFrame = pattern.New(`(?:[uU]nexpected|Expected|got an|the following) error:`)
 	truncation = pattern.New(`Gomega truncated this representation.*?(?:#adjusting-output|$)`)
 )

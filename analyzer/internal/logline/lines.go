@@ -24,30 +24,39 @@ type lineReader struct {
 	// buffer[from:] is yet to be returned.
 	buffer []byte
 	from   int
-	// shaped[:count] are lines of the buffer from base on. Those before the taken'th have been returned.
-	shaped             [32]simd.Line
-	base, taken, count int
+	// release, if not nil, is called before lines that have been returned are overwritten.
+	release func()
+	// shaped[taken:count] are lines of the buffer that were found ahead.
+	shaped       [32]simd.Line
+	taken, count uint
 }
 
 // ahead returns all that can be read ahead. It overwrites the lines that have been returned.
 func (l *lineReader) ahead() []byte { return l.fill(2 * MaxRecord) }
 
 // usualFill leaves room in a processor's cache for the tables that each line is looked up in.
-const usualFill = 32 << 10
+const usualFill = 64 << 10
 
 // fill reads until the buffer holds so many bytes.
 func (l *lineReader) fill(size int) []byte {
 	if l.buffer == nil {
 		l.buffer = make([]byte, 0, 2*MaxRecord)
 	}
+	l.reclaim()
 	l.buffer, l.from = l.buffer[:copy(l.buffer, l.buffer[l.from:])], 0
-	l.count = 0
+	l.taken, l.count = 0, 0
 	for l.err == nil && len(l.buffer) < size {
 		var n int
 		n, l.err = l.source.Read(l.buffer[len(l.buffer):size])
 		l.buffer = l.buffer[:len(l.buffer)+n]
 	}
 	return l.buffer
+}
+
+func (l *lineReader) reclaim() {
+	if l.release != nil {
+		l.release()
+	}
 }
 
 // done reports whether all lines have been returned.
@@ -58,20 +67,10 @@ func (l *lineReader) done() bool {
 	return l.from == len(l.buffer)
 }
 
-// peek returns the next line and its shape, which is 0 if the line does not end well within the buffer.
-func (l *lineReader) peek(table memos) (line []byte, shape uint64) {
-	for l.taken < l.count && l.base+l.shaped[l.taken].End < l.from {
-		l.taken++
-	}
-	if l.taken >= l.count {
-		l.base, l.taken, l.count = l.from, 0, simd.Lines(View(l.buffer[l.from:]), memoSeed, l.shaped[:], table)
-		if l.count == 0 {
-			return nil, 0
-		}
-	}
-	next := l.shaped[l.taken]
-	l.taken++
-	return l.buffer[l.from : l.base+next.End], next.Shape
+// shapeAhead finds the next lines that end well within the buffer, and reports whether there are any.
+func (l *lineReader) shapeAhead(table memos) bool {
+	l.taken, l.count = 0, uint(simd.Lines(View(l.buffer), l.from, memoSeed, l.shaped[:], table))
+	return l.count > 0
 }
 
 // nextUsual returns the next line without its ending and its colours, or nil if it is odd or does not end in the buffer.

@@ -23,8 +23,10 @@ type memo struct {
 
 // A layout says where a record's parts lie in its text.
 type layout struct {
-	length, indent, msgStart, wordEnd, restStart, msgEnd uint16
-	sourceStart, sourceEnd                               uint8
+	length, indent, msgStart, msgEnd uint16
+	// wordEnd and restStart count from msgStart.
+	wordEnd, restStart     uint16
+	sourceStart, sourceEnd uint8
 	// clock and month are places, or 0. A date stands before the clock, and a month that has no place is namedMonth.
 	clock, month, namedMonth uint8
 	level                    Level
@@ -64,9 +66,9 @@ func memosFor(seq int) (table memos, until int) {
 	case seq < ShortText:
 		return nil, ShortText
 	case seq < manyMemos:
-		return make(memos, fewMemos), manyMemos
+		return simd.NewTable[memo](fewMemos), manyMemos
 	}
-	return make(memos, manyMemos), math.MaxInt
+	return simd.NewTable[memo](manyMemos), math.MaxInt
 }
 
 // remember parses a record, and makes the memo that of its shape.
@@ -83,7 +85,7 @@ func (l *layout) describe(r *Record) {
 	place := func(part []byte) int { return cap(r.Text) - cap(part) }
 	msg, end := place(r.Msg), place(r.Msg)+len(r.Msg)
 	l.length, l.indent, l.level, l.timed = uint16(len(r.Text)), uint16(r.Indent), r.Level, r.stamps == 1
-	l.msgStart, l.wordEnd, l.restStart, l.msgEnd = uint16(msg), uint16(msg+len(r.Word)), uint16(end-len(r.Rest)), uint16(end)
+	l.msgStart, l.wordEnd, l.restStart, l.msgEnd = uint16(msg), uint16(len(r.Word)), uint16(len(r.Msg)-len(r.Rest)), uint16(end)
 	l.reparse = r.stamps > 1 || r.otherNumbers || r.Unit != nil || msg > math.MaxUint8
 	if r.Source != nil {
 		l.sourceStart, l.sourceEnd = uint8(place(r.Source)), uint8(place(r.Source)+len(r.Source))
@@ -111,7 +113,8 @@ func (r *Record) recall(m *memo) {
 		return
 	}
 	r.memo, r.Unit, r.Source = m, nil, nil
-	r.Msg, r.Word, r.Rest = text[m.msgStart:m.msgEnd], text[m.msgStart:m.wordEnd], text[m.restStart:m.msgEnd]
+	msg := text[m.msgStart:m.msgEnd]
+	r.Msg, r.Word, r.Rest = msg, msg[:m.wordEnd], msg[m.restStart:]
 	r.Indent, r.Level, r.Stream, r.Time = int(m.indent), m.level, 0, 0
 	if m.sourceEnd > 0 {
 		r.Source = text[m.sourceStart:m.sourceEnd]

@@ -38,7 +38,7 @@ func Clip(text []byte, limit int) []byte {
 
 func clipLong(text []byte, limit int) []byte {
 	const reach = 512
-	if redact.Holds(string(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
+	if redact.Holds(View(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
 		if text = []byte(redact.Text(string(text))); len(text) <= limit {
 			return text
 		}

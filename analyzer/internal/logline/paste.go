@@ -197,10 +197,9 @@ func startsHeader(text []byte) bool {
 
 // looksPasted reports whether a line is really many. A line that is the whole
 // input is taken for a paste without this test.
-func looksPasted(line []byte) bool {
-	const shortestPaste = 400
-	return len(line) >= shortestPaste && holdsLines(line)
-}
+func looksPasted(line []byte) bool { return len(line) >= shortestPaste && holdsLines(line) }
+
+const shortestPaste = 400
 
 // pasteSigns seldom stand within a line.
 var pasteSigns = indexForms(map[formKind][]string{mayBeHeader: headerStarts(), opensLine: {"STEP: ", "... skipping ", "Validation Failed", "--- FAIL: "}})

@@ -53,6 +53,8 @@ type Record struct {
 	Stream int
 	// Pasted records may hold several of the original lines.
 	Pasted bool
+	// Lent means that Msg may be held until the scanner asks for it back. See Scanner.Lend.
+	Lent bool
 	// Unquoted marks a line that a person wrote above or below the log that they quote.
 	Unquoted bool
 	// twoClocks means that a CI system's stamps have been seen to disagree with the programs' own, which alone count

@@ -53,18 +53,61 @@ func NewScanner(r io.Reader) *Scanner {
 	return &Scanner{input: lineReader{source: r}}
 }
 
+// Lend lets the caller hold each record's Msg until release is called. That spares it the copying of those that it soon forgets.
+func (s *Scanner) Lend(release func()) { s.input.release, s.record.Lent = release, true }
+
 // Next returns the next record, or nil at the end of the input or on an error.
 func (s *Scanner) Next() *Record {
+	in, rec := &s.input, &s.record
+	// Most lines are one record as they stand, and are known by the shape that they have in the input.
+	if s.inLine || in.taken == in.count && !s.shapeAhead() {
+		return s.nextParsed()
+	}
+	next := in.shaped[in.taken%uint(len(in.shaped))]
+	in.taken++
+	m := s.memos.find(next.Shape)
+	if m.shape != next.Shape || m.length >= shortestPaste {
+		return s.nextUnusual(m, next.Shape)
+	}
+	line := in.buffer[in.from:next.End]
+	if in.from = next.End + 1; m.coloured {
+		stripColours(line)
+	}
+	rec.Line, rec.Part, rec.Pasted = rec.Line+1, 0, false
+	s.emit(line[:m.length]).recall(m)
+	return rec
+}
+
+func (s *Scanner) shapeAhead() bool {
+	s.growMemos()
+	return s.bare && s.memos != nil && s.input.shapeAhead(s.memos)
+}
+
+func (s *Scanner) growMemos() {
 	if s.seq >= s.outgrown {
 		s.memos, s.outgrown = memosFor(s.seq)
 	}
-	// Most lines are one record as they stand.
-	if s.bare && !s.inLine && s.memos != nil {
-		if rec := s.nextShaped(); rec != nil {
-			return rec
-		}
+}
+
+// nextUnusual is Next for a line whose shape is new, or that may be a paste whatever its shape: a date's digits tell whether it is a header.
+func (s *Scanner) nextUnusual(m *memo, shape uint64) *Record {
+	line, coloured := s.input.nextUsual()
+	switch {
+	case line == nil:
+		s.parse(s.nextOfAny())
+	case s.startsPaste(line):
+		s.parse(s.emit(s.nextPart()))
+	case m.shape == shape:
+		s.emit(line).recall(m)
+	default:
+		m.remember(s.emit(line), shape, coloured)
 	}
-	rec := s.NextUnparsed()
+	return &s.record
+}
+
+func (s *Scanner) nextParsed() *Record {
+	s.growMemos()
+	rec := s.nextRecord()
 	if rec != nil {
 		s.parse(rec)
 	}
@@ -89,32 +132,6 @@ func (s *Scanner) parse(rec *Record) {
 	}
 }
 
-// nextShaped is Next for a usual line, which it knows by the shape that it has in the input. For any other it returns nil.
-func (s *Scanner) nextShaped() *Record {
-	line, shape := s.input.peek(s.memos)
-	if shape == 0 {
-		return nil
-	}
-	m, coloured := s.memos.find(shape), false
-	if m.shape == shape {
-		if s.input.from += len(line) + 1; m.coloured {
-			stripColours(line)
-		}
-		line = line[:m.length]
-	} else if line, coloured = s.input.nextUsual(); line == nil {
-		return nil
-	}
-	switch {
-	case s.startsPaste(line): // whatever its shape, since a date's digits tell whether it is a header
-		s.parse(s.emit(s.nextPart()))
-	case m.shape == shape:
-		s.emit(line).recall(m)
-	default:
-		m.remember(s.emit(line), shape, coloured)
-	}
-	return &s.record
-}
-
 // startsPaste begins a usual line, and reports whether it is really many.
 func (s *Scanner) startsPaste(line []byte) bool {
 	s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
@@ -127,6 +144,11 @@ func (s *Scanner) startsPaste(line []byte) bool {
 
 // NextUnparsed is Next for a caller that needs only the record's place, its Prefix and its Text.
 func (s *Scanner) NextUnparsed() *Record {
+	s.input.count = s.input.taken
+	return s.nextRecord()
+}
+
+func (s *Scanner) nextRecord() *Record {
 	if s.bare && !s.inLine {
 		if text, _ := s.input.nextUsual(); text != nil {
 			if s.startsPaste(text) {
@@ -135,6 +157,11 @@ func (s *Scanner) NextUnparsed() *Record {
 			return s.emit(text)
 		}
 	}
+	return s.nextOfAny()
+}
+
+// nextOfAny makes no use of what most lines are like.
+func (s *Scanner) nextOfAny() *Record {
 	if !s.inLine {
 		if s.partEnd == 0 {
 			s.survey()
@@ -159,6 +186,7 @@ func (s *Scanner) nextPart() []byte {
 	s.record.Part++
 	for s.partial && len(s.rest) < MaxRecord {
 		var more []byte
+		s.input.reclaim()
 		s.joined = append(s.joined[:0], s.rest...)
 		more, s.partial = s.input.next()
 		s.joined = append(s.joined, more...)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -71,10 +72,12 @@ func (t *Templater) Template(msg []byte) uint64 {
 			at := bits.TrailingZeros64(special)
 			start, end := base+at, 0
 			if spaces>>at&1 != 0 {
-				end = skip(msg, start, spaceByte, ^spaces>>at)
+				end = skipSpace(View(msg), start)
 				masked, copied = append(append(masked, msg[copied:start]...), ' '), end
 			} else {
-				end = skip(msg, start, wordByte, wordEnds>>at)
+				if end = start + bits.TrailingZeros64(wordEnds>>at); wordEnds>>at == 0 {
+					end = skip(msg, start, &wordASCII)
+				}
 				start -= min(bits.LeadingZeros64(wordEnds<<(simd.Width-at)), at)
 				for start > 0 && byteClass[msg[start-1]] == letterByte {
 					start--
@@ -82,7 +85,11 @@ func (t *Templater) Template(msg []byte) uint64 {
 				if !t.varies(msg, start, end) {
 					t.keep(start, end)
 				} else {
-					end = skip(msg, base+at, wordByte|linkByte, runEnds>>at)
+					if runEnds>>at != 0 {
+						end = base + at + bits.TrailingZeros64(runEnds>>at)
+					} else {
+						end = skip(msg, end, &linkedASCII)
+					}
 					masked, copied = append(append(masked, msg[copied:start]...), '0'), end
 					if start >= len(dialling) && msg[start-2] == 'p' && string(msg[start-len(dialling):start]) == dialling {
 						masked = append(masked, port(msg[start:end])...)
@@ -103,13 +110,15 @@ func (t *Templater) Template(msg []byte) uint64 {
 	return xxhash.Sum64(msg) | 1
 }
 
-// skip passes the bytes of some classes from msg[i] on. ends has a bit for each byte that is known not to be one, the lowest for msg[i].
-func skip(msg []byte, i int, classes uint8, ends uint64) int {
-	if ends != 0 {
-		return i + bits.TrailingZeros64(ends)
-	}
-	for i < len(msg) && byteClass[msg[i]]&classes != 0 {
-		i++
+var (
+	wordASCII   = simd.SetOf(func(c byte) bool { return byteClass[c]&wordByte != 0 })
+	linkedASCII = simd.SetOf(func(c byte) bool { return byteClass[c]&(wordByte|linkByte) != 0 })
+)
+
+// skip passes the bytes from msg[i] on that are in a set, or that are not ASCII.
+func skip(msg []byte, i int, set *simd.Set) int {
+	for i += set.Skip(View(msg[i:])); i < len(msg) && msg[i] >= utf8.RuneSelf; {
+		i += 1 + set.Skip(View(msg[i+1:]))
 	}
 	return i
 }

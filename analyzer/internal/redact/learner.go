@@ -24,9 +24,9 @@ func (s *learner) study(text string) {
 	// Escapes stand for newlines too, and tell their meanings by their digits.
 	text = unescaped(text)
 	var batch [32]simd.Line
+	start := 0
 	for n := len(batch); n == len(batch); {
-		n = simd.Lines(text, 0, batch[:], s.ordinary)
-		start := 0
+		n = simd.Lines(text, start, 0, batch[:], s.ordinary)
 		for _, l := range batch[:n] {
 			met := simd.SlotFor(s.ordinary, l.Shape)
 			if known := met[0] == l.Shape || met[1] == l.Shape || met[2] == l.Shape || met[3] == l.Shape; known && !s.lines.Pending() {
@@ -36,9 +36,8 @@ func (s *learner) study(text string) {
 			}
 			start = l.End + 1
 		}
-		text = text[start:]
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(text[start:]) {
 		s.studyLine(line)
 	}
 }
@@ -51,9 +50,9 @@ type ordinaryLines [][4]uint64
 // newOrdinaryLines goes by the length of a file's first stretch: a small file needs few slots.
 func newOrdinaryLines(stretch int) ordinaryLines {
 	if stretch < screenBytes/2 {
-		return make(ordinaryLines, 1<<5)
+		return simd.NewTable[[4]uint64](1 << 5)
 	}
-	return make(ordinaryLines, 1<<13)
+	return simd.NewTable[[4]uint64](1 << 13)
 }
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.

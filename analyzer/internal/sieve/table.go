@@ -9,7 +9,7 @@ type Table[T comparable] struct {
 }
 
 // slotsShared keeps the table small enough for a processor's cache.
-const slotsShared = 128
+const slotsShared = 1024
 
 // Put adds an item that starts with a text of at least four bytes.
 func (t *Table[T]) Put(item T, text string) {

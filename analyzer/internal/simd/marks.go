@@ -1,10 +1,10 @@
 package simd
 
-// Marks has a bit for the hash of any four bytes. It is small enough for a processor's nearest cache.
-type Marks [Slots / 8]uint8
+// Marks has two bits of one byte for the hash of any four bytes. It is small enough for a processor's nearest cache.
+type Marks [Slots / 64]uint8
 
 // Slots is how many values Slot has.
-const Slots = 1 << 17
+const Slots = 1 << 20
 
 // Slot hashes the first four bytes of s, without the bit that tells a letter's cases apart, and the one that ASCII lacks.
 func Slot(s string) uint32 {
@@ -12,11 +12,19 @@ func Slot(s string) uint32 {
 	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24) & 0x5f5f5f5f * 0x9e3779b1 / (1 << 32 / Slots)
 }
 
-// Mark marks a slot.
-func (m *Marks) Mark(slot uint32) { m[slot/8] |= 1 << (slot % 8) }
+// pairs has the two bits for the end of a slot.
+var pairs = func() (bits [64]uint8) {
+	for i := range bits {
+		bits[i] = 1<<(i/8) | 1<<(i%8)
+	}
+	return bits
+}()
 
-// Has reports whether a slot is marked.
-func (m *Marks) Has(slot uint32) bool { return m[slot/8]>>(slot%8)&1 != 0 }
+// Mark marks a slot.
+func (m *Marks) Mark(slot uint32) { m[slot/64] |= pairs[slot%64] }
+
+// Has reports whether a slot is marked. It may seem so by the marks of others.
+func (m *Marks) Has(slot uint32) bool { return pairs[slot%64]&^m[slot/64] == 0 }
 
 // Marked returns a bit for each of the first Width even places of s at which four bytes start whose slot is marked.
 func (m *Marks) Marked(s string) uint64 {

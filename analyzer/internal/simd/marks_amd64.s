@@ -14,9 +14,13 @@ GLOBL slot<>(SB), RODATA|NOPTR, $20
 	VPMULLD Y5, Y0, Y0        \
 	VPSRLD  $18, Y0, Y1       \
 	VMOVDQU Y1, to(SP)        \
-	VPSRLD  $15, Y0, Y0       \
+	VPSRLD  $15, Y0, Y1       \
+	VPSRLD  $12, Y0, Y0       \
+	VPAND   Y6, Y1, Y1        \
 	VPAND   Y6, Y0, Y0        \
-	VPSLLVD Y0, one, bits
+	VPSLLVD Y1, one, Y1       \
+	VPSLLVD Y0, one, Y0       \
+	VPOR    Y0, Y1, bits
 
 // LOOK puts the marks of two neighbouring slots in X1 and X2. A gather would be slow on many processors.
 #define LOOK(slot, byte) \
@@ -56,7 +60,7 @@ block:
 	LOOK(24, 6)
 	LOOK(28, 7)
 	VPUNPCKLBW X2, X1, X1
-	VPAND      X3, X1, X1
+	VPANDN     X3, X1, X1
 	VPCMPEQB   X7, X1, X1
 	VPMOVMSKB  X1, BX
 	SHLQ       CX, BX
@@ -66,7 +70,6 @@ block:
 	CMPQ       CX, DX
 	JLT        block
 
-	NOTQ AX
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET

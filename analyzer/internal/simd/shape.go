@@ -18,21 +18,28 @@ type Line struct {
 // block is how many bytes are hashed at once.
 const block = 32
 
+// NewTable returns an empty table. It writes to it, since the system maps a fresh page twice if that is read first.
+func NewTable[T comparable](slots int) []T {
+	table := make([]T, slots)
+	clear(table)
+	return table
+}
+
 // SlotFor returns the slot for a shape, in a table whose length is a power of two.
 func SlotFor[T comparable](table []T, shape uint64) *T { return &table[shape&uint64(len(table)-1)] }
 
-// Lines fills found with the first lines of text that end in a newline, and returns how many it found. It may leave out
+// Lines fills found with the lines of text from a place on that end in a newline, and returns how many it found. It may leave out
 // those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table,
 // and the slot that pairs with each.
-func Lines[T comparable](text string, seed uint64, found []Line, table []T) (n int) {
+func Lines[T comparable](text string, from int, seed uint64, found []Line, table []T) (n int) {
 	if available {
-		return lines(text, seed, found, unsafe.Pointer(&table[0]), len(table), unsafe.Sizeof(table[0]))
+		return lines(text, from, seed, found, unsafe.Pointer(&table[0]), len(table), unsafe.Sizeof(table[0]))
 	}
-	return plainLines(text, seed, found)
+	return plainLines(text, from, seed, found)
 }
 
-func plainLines(text string, seed uint64, found []Line) (n int) {
-	for start := 0; n < len(found); n++ {
+func plainLines(text string, start int, seed uint64, found []Line) (n int) {
+	for ; n < len(found); n++ {
 		length := strings.IndexByte(text[start:], '\n')
 		if length < 0 {
 			break

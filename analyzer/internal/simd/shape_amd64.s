@@ -42,22 +42,22 @@ GLOBL keep<>(SB), RODATA|NOPTR, $64
 	VMOVQ   X8, BX      \
 	BTSQ    $63, BX
 
-// func lines(text string, seed uint64, found []Line, table unsafe.Pointer, slots int, size uintptr) int
-TEXT ·lines(SB), NOSPLIT, $0-80
+// func lines(text string, from int, seed uint64, found []Line, table unsafe.Pointer, slots int, size uintptr) int
+TEXT ·lines(SB), NOSPLIT, $0-88
 	MOVQ         text_base+0(FP), SI
 	MOVQ         text_len+8(FP), DX
-	VMOVQ        seed+16(FP), X7
-	MOVQ         found_base+24(FP), DI
-	MOVQ         found_len+32(FP), R8
-	MOVQ         table+48(FP), R11
-	MOVQ         slots+56(FP), R12
-	MOVQ         size+64(FP), R13
+	MOVQ         from+16(FP), AX
+	VMOVQ        seed+24(FP), X7
+	MOVQ         found_base+32(FP), DI
+	MOVQ         found_len+40(FP), R8
+	MOVQ         table+56(FP), R11
+	MOVQ         slots+64(FP), R12
+	MOVQ         size+72(FP), R13
 	DECQ         R12
 	SEED
 	VPBROADCASTD bytes<>+0(SB), Y4
 	LEAQ         keep<>+31(SB), R10
 	SUBQ         $32, DX
-	XORL         AX, AX
 	XORL         R9, R9
 
 line:
@@ -101,7 +101,7 @@ block:
 	JMP    line
 
 done:
-	MOVQ R9, ret+72(FP)
+	MOVQ R9, ret+80(FP)
 	VZEROUPPER
 	RET
 

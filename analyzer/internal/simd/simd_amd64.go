@@ -19,7 +19,7 @@ func masks(sets *Sets, text *byte) (a, b, c, d uint64)
 func skip(set *Set, text string) int
 
 //go:noescape
-func lines(text string, seed uint64, found []Line, table unsafe.Pointer, slots int, size uintptr) int
+func lines(text string, from int, seed uint64, found []Line, table unsafe.Pointer, slots int, size uintptr) int
 
 // shape takes a text of at least one block.
 //

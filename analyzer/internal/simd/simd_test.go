@@ -56,7 +56,7 @@ func checkMarks(t *testing.T, members, text string) {
 func checkLines(t *testing.T, text string) {
 	t.Helper()
 	var got, want [8]Line
-	n, all := Lines(text, 1, got[:], make([]uint64, 4)), plainLines(text, 1, want[:])
+	n, all := Lines(text, len(text)%3, 1, got[:], make([]uint64, 4)), plainLines(text, len(text)%3, 1, want[:])
 	if n > all || n < all && want[n].End < len(text)-block {
 		t.Fatalf("Lines(%q) found %d of %d", text, n, all)
 	}
@@ -85,7 +85,7 @@ func TestTextsShareAShapeOnlyIfNoMoreThanDigitsDiffer(t *testing.T) {
 	for name, shapeOf := range map[string]func(line, after string) uint64{
 		"Lines": func(line, after string) uint64 {
 			var found [1]Line
-			Lines(line+"\n"+strings.Repeat(after, block), 1, found[:], found[:])
+			Lines(line+"\n"+strings.Repeat(after, block), 0, 1, found[:], found[:])
 			return found[0].Shape
 		},
 		"Shape":      func(line, after string) uint64 { return Shape((line + after)[:len(line)], 1) },
