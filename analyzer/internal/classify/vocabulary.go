@@ -11,9 +11,13 @@ import (
 
 // Vocabulary knows the words in which counterparts fail. The zero Vocabulary knows none.
 type Vocabulary struct {
-	// heads holds the phrases' first parts by their first byte, the shortest first. It is nil in the zero Vocabulary.
-	heads *[256][]head
+	// heads holds the phrases' first parts by their first two bytes, the shortest first. It is nil in the zero Vocabulary.
+	heads *[buckets][]head
 }
+
+const buckets = 1024
+
+func bucket(text string) uint { return (uint(text[0])*37 + uint(text[1])) % buckets }
 
 // head is the part before any "…" that some terms share.
 type head struct {
@@ -70,10 +74,10 @@ func allTerms() (terms []term) {
 }
 
 func newVocabulary(terms []term) *Vocabulary {
-	heads := new([256][]head)
+	heads := new([buckets][]head)
 	for _, t := range terms {
 		text, _, _ := strings.Cut(t.phrase, "…")
-		like := &heads[text[0]]
+		like := &heads[bucket(text)]
 		i := slices.IndexFunc(*like, func(h head) bool { return h.text == text })
 		if i < 0 {
 			i, *like = len(*like), append(*like, head{text: text})
@@ -99,12 +103,12 @@ func (v *Vocabulary) find(text string) (found []match) {
 		return nil
 	}
 	lower := logline.Lower(text)
-	for at := 0; at < len(lower) && len(found) <= mostMatches; at++ {
+	for at := 0; at+1 < len(lower) && len(found) <= mostMatches; at++ {
 		// A phrase starts a word: "go: " is not in "ginkgo: ".
 		if at > 0 && logline.IsLetter(lower[at]) && logline.IsLetter(lower[at-1]) {
 			continue
 		}
-		for _, h := range v.heads[lower[at]] {
+		for _, h := range v.heads[bucket(lower[at:])] {
 			if last := at + len(h.text) - 1; last >= len(lower) || lower[last] != h.text[len(h.text)-1] || !strings.HasPrefix(lower[at:], h.text) {
 				continue
 			}

@@ -105,15 +105,14 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 	}
 	b.Records = rec.Seq + 1
 	if rec.Time.Known() {
-		b.Last = rec.Time
-		b.First = cmp.Or(b.First, rec.Time)
-		if !b.step.Began.Known() {
-			b.step.Began, b.step.BeganLate = rec.Time, b.step.FirstLine != 0
+		if b.Last = rec.Time; !b.step.Began.Known() {
+			b.First, b.step.Began, b.step.BeganLate = cmp.Or(b.First, rec.Time), rec.Time, b.step.FirstLine != 0
 		}
 	}
-	if len(rec.Msg) > 0 {
-		b.step.FirstLine = cmp.Or(b.step.FirstLine, rec.Line)
-		b.step.LastLine, b.step.LastSeq = rec.Line, rec.Seq
+	if step := b.step; len(rec.Msg) > 0 {
+		if step.LastLine, step.LastSeq = rec.Line, rec.Seq; step.FirstLine == 0 {
+			step.FirstLine = rec.Line
+		}
 	}
 	if b.failing {
 		b.step.Ending = rec.Keep(b.Artifact)

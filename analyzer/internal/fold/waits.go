@@ -58,7 +58,7 @@ func speaksOfWaiting(msg []byte) bool {
 		for end = start; end < len(msg) && (msg[end]|0x20)-'a' < 26; {
 			end++
 		}
-		if end-start < len("yet") || end-start > longestWord || !standsAlone(msg, start, end) {
+		if end-start < len("yet") || end-start > longestWord {
 			continue
 		}
 		var lower [longestWord]byte
@@ -68,7 +68,9 @@ func speaksOfWaiting(msg []byte) bool {
 		switch string(lower[:end-start]) {
 		case "wait", "waiting", "waited", "awaiting", "poll", "polling", "sleep", "sleeping", "still", "yet", "pending", "elapsed",
 			"retry", "retrying", "retries", "trying", "attempt", "attempting", "again", "backoff":
-			return true
+			if standsAlone(msg, start, end) {
+				return true
+			}
 		}
 	}
 	return false

@@ -63,10 +63,11 @@ func (g *goTest) read(rec *logline.Record) fold.Use {
 			return use
 		}
 	}
-	if !g.job.ginkgo.inSuite() {
-		g.readOutput(rec)
+	crashes := startsCrash(rec)
+	if (crashes || g.underway()) && !g.job.ginkgo.inSuite() {
+		g.readOutput(rec, crashes)
 	}
-	if isMarker(rec) || startsCrash(rec) {
+	if crashes || isMarker(rec) {
 		return fold.Unread
 	}
 	return fold.Foreign
@@ -164,13 +165,13 @@ func (g *goTest) readPackage(rec *logline.Record) fold.Use {
 	return fold.Spent
 }
 
-func (g *goTest) readOutput(rec *logline.Record) {
+func (g *goTest) readOutput(rec *logline.Record, crashes bool) {
 	const crashLines = 6
 	if g.crash != nil {
 		g.stack.Read(rec.Msg)
 	}
 	switch {
-	case startsCrash(rec):
+	case crashes:
 		if g.crash == nil || rec.Starts("panic: test timed out") {
 			g.crash, g.crashSeq, g.timedOut = []logline.Line{rec.Keep(g.job.Artifact)}, rec.Seq, rec.Starts("panic: test timed out")
 			g.stack = logline.Stack{}
@@ -281,8 +282,11 @@ func failingEntry(lines []logline.Line) (best []logline.Line) {
 		holds := func(test func(string) bool) bool {
 			return slices.ContainsFunc(entry, func(l logline.Line) bool { return !strings.Contains(l.Text, "SUCCESS") && test(l.Text) })
 		}
-		rank := order.Rank(holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") }), holds(assertionWords.MatchString),
-			holds(func(text string) bool { return logline.LooksLikeError([]byte(text)) }))
+		testify := holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") })
+		if best != nil && bestRank <= 1 && !testify {
+			continue
+		}
+		rank := order.Rank(testify, holds(assertionWords.MatchString), holds(func(text string) bool { return logline.LooksLikeError([]byte(text)) }))
 		if best == nil || rank < bestRank || rank == 0 {
 			best, bestRank = entry, rank
 		}

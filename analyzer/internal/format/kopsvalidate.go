@@ -16,6 +16,8 @@ const validateLoop = "kops validate cluster"
 type kopsValidate struct {
 	job *Job
 	row validationRow
+	// loop is the last that this reader entered.
+	loop *fold.Loop
 	// lastRow is the subject of the round's latest row.
 	lastRow []byte
 	// gaps are the ranges of subjects that "... skipping N lines ..." hid in this round.
@@ -30,7 +32,7 @@ type kopsValidate struct {
 // gap lies between two subjects. An empty end is open.
 type gap struct{ after, before string }
 
-func (v *kopsValidate) underway() bool { return v.job.polls(validateLoop) }
+func (v *kopsValidate) underway() bool { return v.loop != nil && v.loop == v.job.loop }
 
 func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
@@ -47,12 +49,12 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 			return v.giveUp(rec)
 		}
 	}
-	if v.frame(rec) || v.job.polls(validateLoop) && v.filler(rec) {
+	if v.frame(rec) || v.underway() && v.filler(rec) {
 		return fold.Spent
 	}
 	// The last good round has no line after it, so only other output shows that it was the last.
 	const interleaved = 3
-	if v.job.polls(validateLoop) && v.job.outcome == report.Passed && (rec.Seq-v.readySeq > interleaved || rec.Level >= logline.Error || rec.Starts("+ ")) {
+	if v.underway() && v.job.outcome == report.Passed && (rec.Seq-v.readySeq > interleaved || rec.Level >= logline.Error || rec.Starts("+ ")) {
 		v.job.endLoop()
 	}
 	return fold.Foreign
@@ -60,7 +62,7 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 
 func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {
 	j := v.job
-	if j.polls(validateLoop) {
+	if v.underway() {
 		j.Fold(rec, j.loop)
 		return j.loop
 	}
@@ -68,9 +70,9 @@ func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {
 		j.beginProgram("kops", validateLoop, fold.Work)
 	}
 	v.lastRow, v.gaps = v.lastRow[:0], nil
-	loop := j.enter(validateLoop, fold.Validation, rec)
+	v.loop = j.enter(validateLoop, fold.Validation, rec)
 	j.endsStep = true
-	return loop
+	return v.loop
 }
 
 // frame reads the lines that open and close a round.
@@ -80,7 +82,7 @@ func (v *kopsValidate) frame(rec *logline.Record) bool {
 	case rec.Starts("Validating cluster "):
 		j.beginProgram("kops", validateLoop, fold.Work)
 	case rec.Starts("INSTANCE GROUPS"):
-		if j.polls(validateLoop) && !j.round.Keeps {
+		if v.underway() && !j.round.Keeps {
 			v.endRound(j.round) // a script's own loop of single validations prints nothing between them
 		}
 		v.enter(rec)
@@ -189,7 +191,7 @@ func (v *kopsValidate) readRow(rec *logline.Record) bool {
 	default:
 		return false
 	}
-	if j := v.job; j.polls(validateLoop) && len(v.gaps) == 0 {
+	if j := v.job; v.underway() && len(v.gaps) == 0 {
 		if c := j.loop.Expected(rec); c != nil {
 			v.lastRow = append(v.lastRow[:0], c.Subject...)
 			j.Fold(rec, j.loop)

@@ -2,13 +2,14 @@ package format
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
 
 // These spare every reader the conversion of its literals. Most lines differ in the first byte that is compared, so that is tried alone.
 
-func has(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }
+func has(text []byte, part string) bool { return strings.Contains(logline.View(text), part) }
 
 func starts(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
@@ -28,7 +29,10 @@ func ends(text []byte, suffix string) bool {
 }
 
 func cut(text []byte, separator string) (before, after []byte, found bool) {
-	return bytes.Cut(text, []byte(separator))
+	if at := strings.Index(logline.View(text), separator); at >= 0 {
+		return text[:at], text[at+len(separator):], true
+	}
+	return text, nil, false
 }
 
 // between returns the text after the first opening and before the next closing, or nil.

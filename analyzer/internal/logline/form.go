@@ -111,7 +111,7 @@ func (f *form) match(text []byte) int {
 
 // wordUntil returns the length of text's first word, up to the literal with which the remaining pieces start.
 func wordUntil(text []byte, remaining []piece) int {
-	end, _ := fieldEnd(View(text))
+	end, _ := fieldEnd(text)
 	if len(remaining) > 0 && remaining[0].literal != "" {
 		if at := bytes.Index(text[:end], []byte(remaining[0].literal)); at >= 0 {
 			return at

@@ -146,7 +146,7 @@ func (x *formIndex) all(text []byte) iter.Seq[formMatch] {
 // sourceStart returns the start of the word that has a colon at a place, if no more than a line and a column follow that. Otherwise it returns -1.
 func sourceStart(text []byte, colon int) int {
 	const longestPlace = len(":00000:000: ")
-	if end, _ := fieldEnd(View(text[colon:min(colon+longestPlace, len(text))])); end == longestPlace {
+	if end, _ := fieldEnd(text[colon:min(colon+longestPlace, len(text))]); end == longestPlace {
 		return -1
 	}
 	return wordStart(text, colon)

@@ -35,21 +35,13 @@ type layout struct {
 	reparse bool
 }
 
-// memos has two slots in which a shape may be, side by side. It is empty while a text is short.
+// memos is empty while a text is short.
 type memos []memo
 
 // find returns the memo of a shape or, if it has none, the one that gives way to it.
 func (t memos) find(shape uint64) *memo {
-	if first := simd.SlotFor(t, shape); first.shape == shape {
-		return first
-	}
-	return t.findSecond(shape)
-}
-
-func (t memos) findSecond(shape uint64) *memo {
-	first, second := simd.SlotFor(t, shape), simd.SlotFor(t, shape^1)
-	// Of two that are taken, either may go.
-	if second.shape == shape || first.shape != 0 && (second.shape == 0 || (first.shape^second.shape^shape)>>32&1 == 0) {
+	first, second := simd.First(t, shape), simd.Second(t, shape)
+	if first.shape != shape && (second.shape == shape || simd.GivesWay(shape, first.shape, second.shape)) {
 		return second
 	}
 	return first

@@ -85,19 +85,26 @@ func hasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
+// Ends reports whether the message ends with suffix.
+func (r *Record) Ends(suffix string) bool { return hasSuffix(r.Msg, suffix) }
+
+func hasSuffix(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
+}
+
 // Field splits text at its first run of space. Readers take fields rather than
 // columns, because saving and pasting change tabs and padding.
 func Field(text []byte) (field, rest []byte) {
-	end, next := fieldEnd(View(text))
+	end, next := fieldEnd(text)
 	return text[:end], text[next:]
 }
 
 // fieldEnd returns where the first field ends and the next starts.
 // It passes over eight bytes at a time while none is below '!', since fields are often long paths and addresses.
-func fieldEnd(text string) (end, next int) {
+func fieldEnd(text []byte) (end, next int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; end <= len(text)-8; end += 8 {
-		eight := binary.LittleEndian.Uint64([]byte(text[end : end+8]))
+		eight := binary.LittleEndian.Uint64(text[end : end+8])
 		if low := (eight - '!'*ones) &^ eight & highs; low != 0 {
 			end += bits.TrailingZeros64(low) / 8
 			break
@@ -106,7 +113,7 @@ func fieldEnd(text string) (end, next int) {
 	for uint(end) < uint(len(text)) && !isSpace(text[end]) {
 		end++
 	}
-	return end, skipSpace(text, end)
+	return end, skipSpace(View(text), end)
 }
 
 func skipSpace(text string, i int) int {

@@ -322,21 +322,32 @@ const escape = 0x1b
 
 // stripColours removes terminal control sequences in place.
 func stripColours(text []byte) []byte {
-	next := bytes.IndexByte(text, escape)
-	if next < 0 {
+	kept := bytes.IndexByte(text, escape)
+	if kept < 0 {
 		return text
 	}
-	kept := text[:0]
-	for ; next >= 0; next = bytes.IndexByte(text, escape) {
-		end := next + 2
-		for end < len(text) && text[end] >= '0' && text[end] <= '?' {
-			end++
-		}
-		if end >= len(text) || text[next+1] != '[' || text[end] < '@' || text[end] > '~' {
-			kept, text = append(kept, text[:next+1]...), text[next+1:]
+	for rest := text[kept:]; len(rest) > 0; {
+		if n := sequenceLength(rest); n > 0 {
+			rest = rest[n:]
 			continue
 		}
-		kept, text = append(kept, text[:next]...), text[end+1:]
+		plain := 1 + bytes.IndexByte(rest[1:], escape)
+		if plain == 0 {
+			plain = len(rest)
+		}
+		kept, rest = kept+copy(text[kept:], rest[:plain]), rest[plain:]
 	}
-	return append(kept, text...)
+	return text[:kept]
+}
+
+// sequenceLength returns the length of the control sequence that starts text, or 0.
+func sequenceLength(text []byte) int {
+	if hasPrefix(text, "\x1b[") {
+		for i := len("\x1b["); i < len(text) && text[i] >= '0' && text[i] <= '~'; i++ {
+			if text[i] >= '@' {
+				return i + 1
+			}
+		}
+	}
+	return 0
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -68,28 +67,28 @@ func (t *Templater) Template(msg []byte) uint64 {
 		// The last byte of one block is the first of the next, since it may be the first of two spaces.
 		next = base + simd.Width - 1
 		special, spaces, wordEnds, runEnds := templateSets.Masks(View(msg[base:]))
+		beyond := uint64(math.MaxUint64) << uint(len(msg)-base)
+		wordEnds, runEnds = wordEnds|beyond, runEnds|beyond
 		for special |= spaces & (spaces >> 1); special != 0; {
-			at := bits.TrailingZeros64(special)
-			start, end := base+at, 0
+			at := uint(bits.TrailingZeros64(special)) % simd.Width
+			start, end := base+int(at), 0
+			if runEnds>>at == 0 && at > 0 {
+				next = start // the next block may hold the rest of these words
+				break
+			}
 			if spaces>>at&1 != 0 {
-				end = skipSpace(View(msg), start)
+				end = skip(msg, start, spaceByte, ^spaces>>at)
 				masked, copied = append(append(masked, msg[copied:start]...), ' '), end
 			} else {
-				if end = start + bits.TrailingZeros64(wordEnds>>at); wordEnds>>at == 0 {
-					end = skip(msg, start, &wordASCII)
-				}
-				start -= min(bits.LeadingZeros64(wordEnds<<(simd.Width-at)), at)
+				end = skip(msg, start, wordByte, wordEnds>>at)
+				start -= min(bits.LeadingZeros64(wordEnds<<(simd.Width-at)), int(at))
 				for start > 0 && byteClass[msg[start-1]] == letterByte {
 					start--
 				}
 				if !t.varies(msg, start, end) {
 					t.keep(start, end)
 				} else {
-					if runEnds>>at != 0 {
-						end = base + at + bits.TrailingZeros64(runEnds>>at)
-					} else {
-						end = skip(msg, end, &linkedASCII)
-					}
+					end = skip(msg, base+int(at), wordByte|linkByte, runEnds>>at)
 					masked, copied = append(append(masked, msg[copied:start]...), '0'), end
 					if start >= len(dialling) && msg[start-2] == 'p' && string(msg[start-len(dialling):start]) == dialling {
 						masked = append(masked, port(msg[start:end])...)
@@ -97,7 +96,7 @@ func (t *Templater) Template(msg []byte) uint64 {
 					}
 				}
 			}
-			special, next = special&(math.MaxUint64<<(end-base)), max(next, end)
+			special, next = special&(math.MaxUint64<<uint(end-base)), max(next, end)
 		}
 	}
 	if copied > 0 {
@@ -110,15 +109,13 @@ func (t *Templater) Template(msg []byte) uint64 {
 	return xxhash.Sum64(msg) | 1
 }
 
-var (
-	wordASCII   = simd.SetOf(func(c byte) bool { return byteClass[c]&wordByte != 0 })
-	linkedASCII = simd.SetOf(func(c byte) bool { return byteClass[c]&(wordByte|linkByte) != 0 })
-)
-
-// skip passes the bytes from msg[i] on that are in a set, or that are not ASCII.
-func skip(msg []byte, i int, set *simd.Set) int {
-	for i += set.Skip(View(msg[i:])); i < len(msg) && msg[i] >= utf8.RuneSelf; {
-		i += 1 + set.Skip(View(msg[i+1:]))
+// skip passes the bytes of some classes from msg[i] on. ends has a bit for each byte that is known not to be one, the lowest for msg[i].
+func skip(msg []byte, i int, classes uint8, ends uint64) int {
+	if ends != 0 {
+		return i + bits.TrailingZeros64(ends)
+	}
+	for i < len(msg) && byteClass[msg[i]]&classes != 0 {
+		i++
 	}
 	return i
 }
@@ -144,7 +141,7 @@ func (t *Templater) varies(msg []byte, start, end int) bool {
 		return false // node-2, cilium-x7k2p
 	case !IsDigit(msg[start]):
 		return false // x509, ec2
-	case length <= len("255") && (bytes.HasSuffix(msg[:start], []byte("code ")) || bytes.HasSuffix(msg[:start], []byte("exit status "))):
+	case length <= len("255") && (hasSuffix(msg[:start], "code ") || hasSuffix(msg[:start], "exit status ")):
 		return false
 	case length != len("404") || !standsAlone(msg, start, end):
 		return true

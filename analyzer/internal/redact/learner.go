@@ -28,11 +28,14 @@ func (s *learner) study(text string) {
 	for n := len(batch); n == len(batch); {
 		n = simd.Lines(text, start, 0, batch[:], s.ordinary)
 		for _, l := range batch[:n] {
-			met := simd.SlotFor(s.ordinary, l.Shape)
-			if known := met[0] == l.Shape || met[1] == l.Shape || met[2] == l.Shape || met[3] == l.Shape; known && !s.lines.Pending() {
+			first, second := simd.First(s.ordinary, l.Shape), simd.Second(s.ordinary, l.Shape)
+			if known := *first == l.Shape || *second == l.Shape; known && !s.lines.Pending() {
 				s.traced = ""
 			} else if !s.studyLine(text[start:l.End]) && !known {
-				*met = [...]uint64{l.Shape, met[0], met[1], met[2]}
+				if simd.GivesWay(l.Shape, *first, *second) {
+					first = second
+				}
+				*first = l.Shape
 			}
 			start = l.End + 1
 		}
@@ -44,15 +47,15 @@ func (s *learner) study(text string) {
 
 var lineEnds = newCharset("\r\n")
 
-// ordinaryLines remembers the shapes of some lines. A slot holds the latest four that fell in it.
-type ordinaryLines [][4]uint64
+// ordinaryLines remembers the shapes of some lines.
+type ordinaryLines []uint64
 
 // newOrdinaryLines goes by the length of a file's first stretch: a small file needs few slots.
 func newOrdinaryLines(stretch int) ordinaryLines {
 	if stretch < screenBytes/2 {
-		return simd.NewTable[[4]uint64](1 << 5)
+		return simd.NewTable[uint64](1 << 7)
 	}
-	return simd.NewTable[[4]uint64](1 << 13)
+	return simd.NewTable[uint64](1 << 15)
 }
 
 // studyLine reports whether the line may matter: whether it holds a secret, or may lead to one.

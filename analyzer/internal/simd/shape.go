@@ -25,12 +25,22 @@ func NewTable[T comparable](slots int) []T {
 	return table
 }
 
-// SlotFor returns the slot for a shape, in a table whose length is a power of two.
-func SlotFor[T comparable](table []T, shape uint64) *T { return &table[shape&uint64(len(table)-1)] }
+// A shape may be in either of two slots of a table, whose length is a power of two.
+
+// First returns the first slot for a shape.
+func First[T comparable](table []T, shape uint64) *T { return &table[shape&uint64(len(table)-1)] }
+
+// Second returns the other.
+func Second[T comparable](table []T, shape uint64) *T { return First(table, shape>>32) }
+
+// GivesWay reports whether a new shape takes its second slot, given the shapes that are in its two, or 0.
+// Of two that are taken either may go, so that shapes which keep meeting come to settle apart.
+func GivesWay(shape, first, second uint64) bool {
+	return first != 0 && (second == 0 || (shape^first^second)>>62&1 == 0)
+}
 
 // Lines fills found with the lines of text from a place on that end in a newline, and returns how many it found. It may leave out
-// those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table,
-// and the slot that pairs with each.
+// those that end within a block of the text's end. Meanwhile it has the processor fetch their slots in a table.
 func Lines[T comparable](text string, from int, seed uint64, found []Line, table []T) (n int) {
 	if available {
 		return lines(text, from, seed, found, unsafe.Pointer(&table[0]), len(table), unsafe.Sizeof(table[0]))
