@@ -13,7 +13,7 @@ type form struct {
 	// anchor is the form from the word by which it is found, and back is how many words come before that.
 	anchor string
 	back   int
-	// head and mask hold the first bytes of the anchor, as far as they stand for themselves.
+	// head and mask hold the first bytes of the anchor, as far as they stand for themselves, and what spaces and tabs share.
 	head, mask uint64
 }
 
@@ -52,8 +52,12 @@ func compileForm(kind formKind, text string) *form {
 		f.back++
 	}
 	var head, mask [8]byte
-	for i := 0; i < min(len(f.anchor), len(head)) && strings.IndexByte(wildcards, f.anchor[i]) < 0; i++ {
-		head[i], mask[i] = f.anchor[i], 0xff
+	literal := copy(head[:], f.anchor[:strings.IndexAny(f.anchor+"*", wildcards)])
+	for i := range literal {
+		mask[i] = 0xff
+	}
+	if literal < len(mask) && strings.HasPrefix(f.anchor[literal:], " ") {
+		mask[literal] = ^uint8(' ' | '\t')
 	}
 	f.head, f.mask = binary.LittleEndian.Uint64(head[:]), binary.LittleEndian.Uint64(mask[:])
 	return f
@@ -75,6 +79,9 @@ func (f *form) matchAt(text []byte, anchor int) (start, length int) {
 
 // wordStart returns the start of the word that goes on to a place.
 func wordStart(text []byte, at int) int {
+	for at >= 8 && lowBytes(text[at-8:at]) == 0 {
+		at -= 8
+	}
 	for at > 0 && !isSpace(text[at-1]) {
 		at--
 	}
@@ -84,7 +91,8 @@ func wordStart(text []byte, at int) int {
 // match returns the length of the form at the start of text, or 0.
 func (f *form) match(text []byte) int {
 	at := 0
-	for i, p := range f.pieces {
+	for i := range f.pieces {
+		p := &f.pieces[i]
 		if p.literal != "" && !hasPrefix(text[at:], p.literal) {
 			return 0
 		}

@@ -102,10 +102,8 @@ func Field(text []byte) (field, rest []byte) {
 // fieldEnd returns where the first field ends and the next starts.
 // It passes over eight bytes at a time while none is below '!', since fields are often long paths and addresses.
 func fieldEnd(text []byte) (end, next int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; end <= len(text)-8; end += 8 {
-		eight := binary.LittleEndian.Uint64(text[end : end+8])
-		if low := (eight - '!'*ones) &^ eight & highs; low != 0 {
+		if low := lowBytes(text[end : end+8]); low != 0 {
 			end += bits.TrailingZeros64(low) / 8
 			break
 		}
@@ -114,6 +112,13 @@ func fieldEnd(text []byte) (end, next int) {
 		end++
 	}
 	return end, skipSpace(View(text), end)
+}
+
+// lowBytes is 0 unless one of eight bytes is below '!'. Then its lowest bit is in the first such byte.
+func lowBytes(text []byte) uint64 {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	eight := binary.LittleEndian.Uint64(text)
+	return (eight - '!'*ones) &^ eight & highs
 }
 
 func skipSpace(text string, i int) int {

@@ -125,7 +125,7 @@ func (s *Scanner) parse(rec *Record) {
 	}
 	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
 	shape := simd.Shape(View(rec.Text), seed)
-	if m := s.memos[:fewMemos].find(shape); m.shape == shape {
+	if m := s.memos[:cachedMemos].find(shape); m.shape == shape {
 		rec.recall(m)
 	} else {
 		m.remember(rec, shape, false)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -72,15 +73,11 @@ func (t *Templater) Template(msg []byte) uint64 {
 		for special |= spaces & (spaces >> 1); special != 0; {
 			at := uint(bits.TrailingZeros64(special)) % simd.Width
 			start, end := base+int(at), 0
-			if runEnds>>at == 0 && at > 0 {
-				next = start // the next block may hold the rest of these words
-				break
-			}
 			if spaces>>at&1 != 0 {
-				end = skip(msg, start, spaceByte, ^spaces>>at)
+				end = skipSpace(View(msg), start)
 				masked, copied = append(append(masked, msg[copied:start]...), ' '), end
 			} else {
-				end = skip(msg, start, wordByte, wordEnds>>at)
+				end = runEnd(msg, start, &wordASCII, wordEnds>>at)
 				start -= min(bits.LeadingZeros64(wordEnds<<(simd.Width-at)), int(at))
 				for start > 0 && byteClass[msg[start-1]] == letterByte {
 					start--
@@ -88,7 +85,7 @@ func (t *Templater) Template(msg []byte) uint64 {
 				if !t.varies(msg, start, end) {
 					t.keep(start, end)
 				} else {
-					end = skip(msg, base+int(at), wordByte|linkByte, runEnds>>at)
+					end = runEnd(msg, base+int(at), &linkedASCII, runEnds>>at)
 					masked, copied = append(append(masked, msg[copied:start]...), '0'), end
 					if start >= len(dialling) && msg[start-2] == 'p' && string(msg[start-len(dialling):start]) == dialling {
 						masked = append(masked, port(msg[start:end])...)
@@ -109,13 +106,23 @@ func (t *Templater) Template(msg []byte) uint64 {
 	return xxhash.Sum64(msg) | 1
 }
 
-// skip passes the bytes of some classes from msg[i] on. ends has a bit for each byte that is known not to be one, the lowest for msg[i].
-func skip(msg []byte, i int, classes uint8, ends uint64) int {
+var (
+	wordASCII   = simd.SetOf(func(c byte) bool { return byteClass[c]&wordByte != 0 })
+	linkedASCII = simd.SetOf(func(c byte) bool { return byteClass[c]&(wordByte|linkByte) != 0 })
+)
+
+// runEnd is skip, given a bit for each byte that is known to stop it, the lowest for msg[i].
+func runEnd(msg []byte, i int, set *simd.Set, ends uint64) int {
 	if ends != 0 {
 		return i + bits.TrailingZeros64(ends)
 	}
-	for i < len(msg) && byteClass[msg[i]]&classes != 0 {
-		i++
+	return skip(msg, i, set)
+}
+
+// skip passes the bytes from msg[i] on that are in a set, or that are not ASCII.
+func skip(msg []byte, i int, set *simd.Set) int {
+	for i += set.Skip(View(msg[i:])); i < len(msg) && msg[i] >= utf8.RuneSelf; {
+		i += 1 + set.Skip(View(msg[i+1:]))
 	}
 	return i
 }
