@@ -1,6 +1,10 @@
 package fold
 
-import "github.com/leadline-ci/leadline/analyzer/internal/logline"
+import (
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+)
 
 // tailLines is as much as people paste of what a program said last.
 const tailLines = 48
@@ -29,6 +33,7 @@ func (t *tail) add(rec *logline.Record) {
 
 // last returns at most n lines, in order.
 func (t *tail) last(artifact string, n int) (said []Said) {
+	said = slices.Grow(said, min(n, t.count))
 	for i := max(t.count-n, 0); i < t.count; i++ {
 		line := &t.lines[i%tailLines]
 		said = append(said, Said{logline.Line{Artifact: artifact, Number: line.number, Part: line.part, Text: string(line.text.clipped())}, line.seq})

@@ -29,7 +29,7 @@ func (s *learner) study(text string) {
 		n = simd.Lines(text, start, 0, batch[:], s.ordinary)
 		for _, l := range batch[:n] {
 			first, second := simd.First(s.ordinary, l.Shape), simd.Second(s.ordinary, l.Shape)
-			if known := *first == l.Shape || *second == l.Shape; known && !s.lines.Pending() {
+			if known := min(*first^l.Shape, *second^l.Shape) == 0; known && !s.lines.Pending() {
 				s.traced = ""
 			} else if !s.studyLine(text[start:l.End]) && !known {
 				if simd.GivesWay(l.Shape, *first, *second) {

@@ -94,7 +94,7 @@ func mayIntroduce(line string) bool {
 	return len(line) > 0 && (introducingEnds[line[len(line)-1]] || introducingStarts[line[0]]) && introduces(line)
 }
 
-var introducingStarts, introducingEnds = newCharset(`-"nvkaml`), newCharset(`:|>-+\{`)
+var introducingStarts, introducingEnds = *newCharset(`-"nvkaml`), *newCharset(`:|>-+\{`)
 
 func introduces(line string) bool {
 	// Ginkgo and others rule lines off with dashes, more of them than end a PEM label.
