@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"hash/maphash"
 	"unicode/utf8"
 
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -23,6 +24,19 @@ func (b boundary) crossWithin(limit int, text *string) {
 		if runes := []rune(*text); len(runes) > limit {
 			*text = string(runes[:limit-1]) + "…"
 		}
+	}
+}
+
+// remembering spares b the texts that have just crossed it, as a loop's times and reasons do again and again.
+func (b boundary) remembering() boundary {
+	var recent [512]struct{ text, crossed string }
+	seed := maphash.MakeSeed()
+	return func(text string) string {
+		known := &recent[maphash.String(seed, text)%uint64(len(recent))]
+		if known.text != text {
+			known.text, known.crossed = text, b(text)
+		}
+		return known.crossed
 	}
 }
 

@@ -57,7 +57,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 	text.Follow(ahead.scanner)
 	ahead.scanner.Lend(ahead.job.Release)
 	var secrets redact.Lines
-	cross := boundary(redact.Text)
+	cross := boundary(redact.Text).remembering()
 	_, wantsAll := view.(everyLine)
 	var line report.LogLine
 	for seq := 0; ; seq++ {

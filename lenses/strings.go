@@ -16,17 +16,17 @@ import (
 // plainPrefix counts the bytes from space to tilde that start text. It takes eight at a time, as a whole log passes through it.
 func plainPrefix(text []byte) int {
 	const ones = 0x0101010101010101
-	rest := text
-	for ; len(rest) >= 8; rest = rest[8:] {
+	n := 0
+	for ; n <= len(text)-8; n += 8 {
 		// A byte below the space sets its top bit in the difference, and one above the tilde in either.
-		if word := binary.LittleEndian.Uint64(rest); ((word-ones*' ')|(word+ones))&(ones*0x80) != 0 {
+		if word := binary.LittleEndian.Uint64(text[n : n+8]); ((word-ones*' ')|(word+ones))&(ones*0x80) != 0 {
 			break
 		}
 	}
-	for len(rest) > 0 && rest[0]-' ' <= '~'-' ' {
-		rest = rest[1:]
+	for uint(n) < uint(len(text)) && text[n]-' ' <= '~'-' ' {
+		n++
 	}
-	return len(text) - len(rest)
+	return n
 }
 
 func isPlain(text string) bool { return plainPrefix([]byte(text)) == len(text) }

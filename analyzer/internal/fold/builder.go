@@ -123,6 +123,7 @@ func (b *Builder) Observe(rec *logline.Record, use Use) {
 
 // own notes what a fold needs of a record. said is zero if the record has not been read.
 func (b *Builder) own(rec *logline.Record, use Use, said logline.Wording, continued bool) {
+	b.owners.extend()
 	e := b.owners.at(rec.Seq)
 	if b.owners.measure(e, rec); len(rec.Msg) == 0 {
 		return

@@ -28,7 +28,9 @@ func onlyTimeDiffers(a, b []byte) bool {
 // withoutTime appends the rest of a word to kept. The first of the words after it may be a time's unit.
 func withoutTime(kept, word, rest []byte) []byte {
 	for i := 0; i < len(word); i++ {
-		if n := timeAt(word, i, rest); n > 0 {
+		if !logline.IsDigit(word[i]) {
+			kept = append(kept, word[i])
+		} else if n := timeAt(word, i, rest); n > 0 {
 			i += n - 1
 		} else {
 			kept = append(kept, word[i])
@@ -37,11 +39,8 @@ func withoutTime(kept, word, rest []byte) []byte {
 	return kept
 }
 
-// timeAt returns the length of a time such as "10:15:02.4", "1m2.5s" or the number of "3 seconds" at word[i], or 0.
+// timeAt returns the length of a time such as "10:15:02.4", "1m2.5s" or the number of "3 seconds" at the digit word[i], or 0.
 func timeAt(word []byte, i int, rest []byte) int {
-	if !logline.IsDigit(word[i]) {
-		return 0
-	}
 	if _, n := logline.ParseClock(word[i:]); n > 0 {
 		return n
 	}

@@ -98,11 +98,17 @@ func (b *Builder) LoopOf(seq int) (loop *report.Loop, opens bool) {
 // It reports whether Watch was told of the record.
 func (b *Builder) Place(seq int, line *report.LogLine) bool {
 	o := b.owners
+	// The file may have grown since it was read ahead.
+	if len(o.entries) == 1 {
+		o.extend()
+	}
 	e := o.at(seq)
-	// A count needs the line that it counts.
-	if c := coverOf(e); c != nil && c.fold.FirstLine == 0 && (c.fold.Times == 0 || c.first == seq) {
-		o.open(c, seq, line.Line)
-		line.OpensFold, e = true, o.at(seq)
+	if !e.is(placed) {
+		// A count needs the line that it counts.
+		if c := coverOf(e); c != nil && c.fold.FirstLine == 0 && (c.fold.Times == 0 || c.first == seq) {
+			o.open(c, seq, line.Line)
+			line.OpensFold = true
+		}
 	}
 	if e.is(placed) && e.cover != nil {
 		line.Fold, line.Kept = &e.cover.fold, e.is(kept)
@@ -139,7 +145,7 @@ func (o *owners) open(c *Cover, seq, line int) {
 		case isNew || counted && i == 0:
 			e.flags |= kept
 			c.fold.Kept = append(c.fold.Kept, c.fold.LastLine)
-		case e.is(sameLine) || seq+i+1 < o.base+len(o.entries) && o.at(seq+i+1).is(sameLine):
+		case e.is(sameLine) || o.at(seq+i+1).is(sameLine):
 			c.fold.Pieces, c.fold.Bytes, hiding = c.fold.Pieces+1, c.fold.Bytes+int(e.size), true
 		default:
 			c.fold.Lines, c.fold.Bytes, hiding = c.fold.Lines+1, c.fold.Bytes+int(e.size)+1, true

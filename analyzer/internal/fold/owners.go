@@ -12,7 +12,7 @@ const lookback = 4000
 // owners remembers what stands for each record until the record is printed.
 // A nil *owners remembers nothing, as an analysis has no use for it.
 type owners struct {
-	// entries[i] is about record base+i. They are a part of backing.
+	// entries[i] is about record base+i, up to the one that is read next. They are a part of backing.
 	entries, backing []entry
 	base             int
 	// holds are the first records of the covers that are not yet decided.
@@ -61,26 +61,28 @@ const (
 func (e *entry) is(f flags) bool { return e.flags&f != 0 }
 
 // KeepOwners makes the builder remember what Place needs.
-func (b *Builder) KeepOwners() { b.owners = &owners{shown: map[uint32]bool{}} }
-
-func (o *owners) at(seq int) *entry {
-	if seq-o.base >= len(o.entries) {
-		o.extend(seq)
-	}
-	return &o.entries[seq-o.base]
+func (b *Builder) KeepOwners() {
+	b.owners = &owners{shown: map[uint32]bool{}}
+	b.owners.extend()
 }
 
-// extend adds entries up to that of record seq. It takes back the room of those that have been printed before it asks for more.
-func (o *owners) extend(seq int) {
-	known, needed := len(o.entries), seq-o.base+1
-	if needed > cap(o.entries) {
-		if 2*needed > len(o.backing) {
-			o.backing = make([]entry, 2*needed+lookback)
-		}
-		o.entries = o.backing[:copy(o.backing, o.entries)]
-		clear(o.backing[known:])
+func (o *owners) at(seq int) *entry { return &o.entries[seq-o.base] }
+
+// extend adds an entry.
+func (o *owners) extend() {
+	if len(o.entries) == cap(o.entries) {
+		o.makeRoom()
 	}
-	o.entries = o.entries[:needed]
+	o.entries = o.entries[:len(o.entries)+1]
+}
+
+// makeRoom takes back the room of the entries that have been printed before it asks for more.
+func (o *owners) makeRoom() {
+	if 2*len(o.entries) >= len(o.backing) {
+		o.backing = make([]entry, 2*len(o.entries)+lookback)
+	}
+	o.entries = o.backing[:copy(o.backing, o.entries)]
+	clear(o.backing[len(o.entries):])
 }
 
 // between returns the entries of the records in a range that are not yet printed.
@@ -88,7 +90,6 @@ func (o *owners) between(first, last int) []entry {
 	if first = max(first, o.base); last < first {
 		return nil
 	}
-	o.at(last)
 	return o.entries[first-o.base : last-o.base+1]
 }
 

@@ -27,7 +27,7 @@ type Job struct {
 	secrets redact.Lines
 	briefs  map[uint64][]byte
 	// trimmers is empty unless the log is being folded.
-	trimmers []trimmer
+	trimmers []*trimming
 }
 
 func newJob(artifact string) *Job {
@@ -75,17 +75,39 @@ func NewComponent(artifact string) *Job {
 	return j
 }
 
-// trimmer finds output that a fold can sum up in a line. It sees every record, and has no part in a diagnosis.
+// trimmer finds output that a fold can sum up in a line. It has no part in a diagnosis.
 type trimmer interface {
 	read(rec *logline.Record)
 	finish()
+}
+
+// A trimming shows its trimmer the records that may open its output, and all from there on until that ends.
+type trimming struct {
+	trimmer
+	opens [256]bool
+	// first is the record at which the output began, and negative outside it.
+	first *int
+}
+
+// trim adds a trimmer for output that opens with one of the given bytes. No record from *first on is printed, so that it can still be covered.
+func (j *Job) trim(added trimmer, firstBytes string, first *int) {
+	t := &trimming{trimmer: added, first: first}
+	for _, c := range []byte(firstBytes) {
+		t.opens[c] = true
+	}
+	*first, j.trimmers = -1, append(j.trimmers, t)
+	j.Hold(first)
 }
 
 // NewFold starts reading a job's log in order to fold it. Of two trimmers that want a record, the one that ends later has it.
 func NewFold(artifact string) *Job {
 	j := NewJob(artifact)
 	j.KeepOwners()
-	j.trimmers = []trimmer{newListings(j), newHealthyRows(j), newPrintedObject(j), newPassedSpecs(j)}
+	lists, rows, object, specs := &listings{job: j}, &healthyRows{job: j}, &printedObject{job: j}, &passedSpecs{job: j}
+	j.trim(lists, listingOpenings(), &lists.first)
+	j.trim(rows, "├└", &rows.first)
+	j.trim(object, "{a", &object.first)
+	j.trim(specs, "-W", &specs.first)
 	return j
 }
 
@@ -106,7 +128,9 @@ func (j *Job) Read(rec *logline.Record) {
 	}
 	j.Observe(rec, use)
 	for _, t := range j.trimmers {
-		t.read(rec)
+		if *t.first >= 0 || len(rec.Msg) > 0 && t.opens[rec.Msg[0]] {
+			t.read(rec)
+		}
 	}
 }
 

@@ -156,7 +156,7 @@ func withoutLocation(msg []byte) (text []byte, located bool) {
 	if len(msg) == 0 || !logline.IsDigit(msg[len(msg)-1]) {
 		return msg, false
 	}
-	last := bytes.LastIndexAny(msg, " \t") + 1
+	last := logline.WordStart(msg, len(msg))
 	if sourcePosition(msg[last:]) != 1 {
 		return msg, false
 	}

@@ -18,12 +18,6 @@ type healthyRows struct {
 	first, last, count int
 }
 
-func newHealthyRows(j *Job) *healthyRows {
-	h := &healthyRows{job: j, first: -1}
-	j.Hold(&h.first)
-	return h
-}
-
 func (h *healthyRows) read(rec *logline.Record) {
 	const messageColumn = 40
 	isRow := rec.Starts("├─") || rec.Starts("└─")

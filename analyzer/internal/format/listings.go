@@ -38,12 +38,12 @@ var knownListings = []listing{
 	{"=== RUN ", nil, passedGoTest, "%d Go tests and subtests passed"},
 }
 
-var opensListing = func() (firstBytes [256]bool) {
+func listingOpenings() (firstBytes string) {
 	for _, known := range knownListings {
-		firstBytes[known.opening[0]] = true
+		firstBytes += known.opening[:1]
 	}
 	return firstBytes
-}()
+}
 
 func itemIf(is bool) listed {
 	if is {
@@ -93,12 +93,6 @@ type listings struct {
 	first, last, items int
 }
 
-func newListings(j *Job) *listings {
-	l := &listings{job: j, first: -1}
-	j.Hold(&l.first)
-	return l
-}
-
 func (l *listings) read(rec *logline.Record) {
 	if l.current != nil {
 		if l.take(rec) {
@@ -107,7 +101,7 @@ func (l *listings) read(rec *logline.Record) {
 		l.finish()
 	}
 	// One record of a paste may hold many items, and what follows them.
-	if len(rec.Msg) == 0 || !opensListing[rec.Msg[0]] || rec.Pasted {
+	if rec.Pasted {
 		return
 	}
 	for i := range knownListings {

@@ -100,12 +100,6 @@ func (b *specBlock) next() specBlock {
 	return specBlock{title: title{words: b.title.words[:0]}, opening: title{words: b.opening.words[:0]}}
 }
 
-func newPassedSpecs(j *Job) *passedSpecs {
-	p := &passedSpecs{job: j, first: -1}
-	j.Hold(&p.first)
-	return p
-}
-
 func (p *passedSpecs) read(rec *logline.Record) {
 	switch {
 	case rec.Pasted && rec.Line == 1 || rec.Stream != 0:

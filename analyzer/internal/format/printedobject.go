@@ -38,12 +38,6 @@ var (
 	wordyKeys  = []string{"phase", "reason", "message", "exitCode", "failureReason", "failureMessage", "errorReason", "errorMessage"}
 )
 
-func newPrintedObject(j *Job) *printedObject {
-	p := &printedObject{job: j, first: -1}
-	j.Hold(&p.first)
-	return p
-}
-
 func (p *printedObject) read(rec *logline.Record) {
 	if p.first >= 0 && p.take(rec) {
 		return

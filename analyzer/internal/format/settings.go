@@ -22,7 +22,8 @@ type Settings interface {
 // NewSettingsJob starts reading a job's log for its settings as well.
 func NewSettingsJob(artifact string, to Settings) *Job {
 	j := NewJob(artifact)
-	j.trimmers = append(j.trimmers, &settings{job: j, to: to, seen: map[string]bool{}})
+	// They may stand anywhere from the first record on.
+	j.trimmers = []*trimming{{trimmer: &settings{job: j, to: to, seen: map[string]bool{}}, first: new(0)}}
 	return j
 }
 

@@ -72,13 +72,13 @@ func (f *form) matchAt(text []byte, anchor int) (start, length int) {
 		if start == 0 {
 			return 0, 0
 		}
-		start = wordStart(text, len(trimRight(text[:start])))
+		start = WordStart(text, len(trimRight(text[:start])))
 	}
 	return start, f.match(text[start:])
 }
 
-// wordStart returns the start of the word that goes on to a place.
-func wordStart(text []byte, at int) int {
+// WordStart returns the start of the word that goes on to a place.
+func WordStart(text []byte, at int) int {
 	for at >= 8 && lowBytes(text[at-8:at]) == 0 {
 		at -= 8
 	}

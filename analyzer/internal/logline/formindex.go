@@ -149,5 +149,5 @@ func sourceStart(text []byte, colon int) int {
 	if end, _ := fieldEnd(text[colon:min(colon+longestPlace, len(text))]); end == longestPlace {
 		return -1
 	}
-	return wordStart(text, colon)
+	return WordStart(text, colon)
 }

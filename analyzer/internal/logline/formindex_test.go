@@ -24,7 +24,7 @@ func TestTheIndexFindsWhatTryingEachFormAtEachWordDoes(t *testing.T) {
 		}
 		for at := range text {
 			for _, f := range forms {
-				if n := f.match(text[at:]); n > 0 && !isSpace(text[at]) && wordStart(text, at) == at {
+				if n := f.match(text[at:]); n > 0 && !isSpace(text[at]) && WordStart(text, at) == at {
 					want[formMatch{f, at, at + n}] = true
 				}
 			}

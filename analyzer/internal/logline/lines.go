@@ -77,6 +77,10 @@ func (l *lineReader) shapeAhead(table memos) bool {
 func (l *lineReader) nextUsual() (line []byte, hadColours bool) {
 	text := View(l.buffer[l.from:])
 	end := plainASCII.Skip(text)
+	if end < len(text) && text[end] == '\n' {
+		line, l.from = l.buffer[l.from:l.from+end], l.from+end+1
+		return line, false
+	}
 	for end < len(text) && (!odd[text[end]] || strings.HasPrefix(text[end:], "µ")) {
 		if hadColours, end = hadColours || text[end] == escape, end+1; end < len(text) && text[end] < utf8.RuneSelf {
 			end += plainASCII.Skip(text[end:])

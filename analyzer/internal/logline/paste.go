@@ -122,7 +122,7 @@ func messageEnd(text []byte) int {
 
 func wordBefore(text []byte, start int) []byte {
 	text = trimRight(text[:start])
-	return text[wordStart(text, len(text)):]
+	return text[WordStart(text, len(text)):]
 }
 
 // startsMessage reports whether text starts with the quoted message of a structured line, after the last pair of the one before.

@@ -56,7 +56,7 @@ func blobWithin(s string, part span, alphabets []*charset) span {
 
 // blobIn returns the run of the first alphabet, or a part of it.
 func blobIn(s string, run span, alphabets []*charset) span {
-	if run.end-run.start < minEncodedText && !padding.at(s, run.end) {
+	if run.end-run.start < minRandomBlob && !padding.at(s, run.end) && !mayHoldEncodedText(run.of(s)) {
 		return span{}
 	}
 	if backslashes.at(s, run.start-1) && strings.IndexByte("nrt", s[run.start]) >= 0 {
@@ -176,6 +176,16 @@ func hasDigest(v string) bool {
 
 // textStarts are the letters with which three bytes of text start in base64.
 var textStarts = newCharset("CDIJKLMNOPQRSTUVWXYZabcdef")
+
+// mayHoldEncodedText is a quick test that most names fail: for text that is encoded without padding, anywhere in v.
+func mayHoldEncodedText(v string) bool {
+	for ; len(v) >= minEncodedText; v = v[1:] {
+		if textStarts[v[0]] && textStarts[v[4]] && textStarts[v[8]] && textStarts[v[12]] {
+			return true
+		}
+	}
+	return false
+}
 
 // isEncodedText says whether v is base64 that starts as ASCII text.
 func isEncodedText(v string) bool {

@@ -49,9 +49,12 @@ func nextKeyLine(s string, from int) span {
 // the tail of a log shows it without the label above it, so a certificate's is masked too.
 func loneKeyLine(s string, from int) span {
 	const pemWidth, opensshWidth = 64, 70
+	if from > 0 || !base64Chars.at(s, len(s)-pemWidth) || !base64Chars.at(s, len(s)-1) {
+		return span{}
+	}
 	start := blanks.skip(s, from)
 	line := s[start:]
-	if from > 0 || (len(line) != pemWidth && len(line) != opensshWidth) || !base64Chars.all(line) || !mixesCasesAndDigits(line) {
+	if (len(line) != pemWidth && len(line) != opensshWidth) || !base64Chars.all(line) || !mixesCasesAndDigits(line) {
 		return span{}
 	}
 	return span{start, len(s)}
