@@ -9,17 +9,17 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
 
-// growing is a log that gains a line each time that it is opened.
+// growing is a log that gains three lines each time that it is opened.
 type growing struct{ text []byte }
 
 func (g *growing) Open(name string) (fs.File, error) {
-	g.text = append(g.text, "one more line\n"...)
+	g.text = append(g.text, "one\ntwo\nthree\n"...)
 	return fstest.MapFS{name: {Data: g.text}}.Open(name)
 }
 
 func TestFoldPrintsWhatALogGainsBetweenItsReadings(t *testing.T) {
 	var last lastLine
-	if err := new(analyzer.Analyzer).FoldInto(t.Context(), new(growing), analyzer.BuildLog, &last); err != nil || last != 2 {
+	if err := new(analyzer.Analyzer).FoldInto(t.Context(), new(growing), analyzer.BuildLog, &last); err != nil || last != 6 {
 		t.Errorf("the fold ended at line %d: %v", last, err)
 	}
 }

@@ -234,7 +234,7 @@ func (g *goTest) crashed() *goTestRun {
 	return g.current
 }
 
-var assertionWords = pattern.New(`(?i)\b(?:want|wanted|expected|got|should|mismatch|diff|not equal|failed|error)\b`)
+var assertionWords = pattern.OneOf(`(?i)\b`, `\b`, `want|wanted`, `expected`, `got`, `should`, `mismatch`, `diff`, `not equal`, `failed`, `error`)
 
 // explainGoTest finds the failure in a test's output, where t.Log and t.Error look alike.
 func explainGoTest(run *goTestRun, lines []logline.Line, b *fold.Builder) *fold.Test {
@@ -282,11 +282,8 @@ func failingEntry(lines []logline.Line) (best []logline.Line) {
 		holds := func(test func(string) bool) bool {
 			return slices.ContainsFunc(entry, func(l logline.Line) bool { return !strings.Contains(l.Text, "SUCCESS") && test(l.Text) })
 		}
-		testify := holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") })
-		if best != nil && bestRank <= 1 && !testify {
-			continue
-		}
-		rank := order.Rank(testify, holds(assertionWords.MatchString), holds(func(text string) bool { return logline.LooksLikeError([]byte(text)) }))
+		rank := order.Rank(holds(func(text string) bool { return strings.HasPrefix(text, "Error Trace:") }), holds(assertionWords.MatchString),
+			holds(func(text string) bool { return logline.LooksLikeError([]byte(text)) }))
 		if best == nil || rank < bestRank || rank == 0 {
 			best, bestRank = entry, rank
 		}

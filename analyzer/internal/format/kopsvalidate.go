@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"slices"
+	"unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -49,7 +50,7 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 			return v.giveUp(rec)
 		}
 	}
-	if v.frame(rec) || v.underway() && v.filler(rec) {
+	if unicode.IsUpper(rune(rec.Msg[0])) && v.frame(rec) || v.underway() && v.filler(rec) {
 		return fold.Spent
 	}
 	// The last good round has no line after it, so only other output shows that it was the last.

@@ -32,13 +32,16 @@ func sampleLogs(t *testing.T) []string {
 	return logs
 }
 
-// readEither reads a log as usual, and as a job would whose readers see every record and that remembers no line.
+// readEither reads a log as usual, and as a job would whose readers see every record and that neither remembers nor borrows a line.
 func readEither(start func(string) *format.Job, log string) (usual, plain *fold.Log) {
 	quick, slow := start("log"), start("log")
 	slow.ShowEverything()
 	scanner := logline.NewScanner(strings.NewReader(log))
+	scanner.Lend(quick.Release)
 	for rec := scanner.Next(); rec != nil; rec = scanner.Next() {
-		slow.Read(rec.With(string(rec.Text)))
+		own := rec.With(string(rec.Text))
+		own.Lent = false
+		slow.Read(own)
 		quick.Read(rec)
 	}
 	return quick.Finish(), slow.Finish()
@@ -66,6 +69,22 @@ func TestWhatIsRememberedOfAShapeChangesNothing(t *testing.T) {
 			if usual, plain := readEither(start, long); !reflect.DeepEqual(usual, plain) {
 				t.Errorf("a remembered line is read differently in the log that starts %.120q", log)
 			}
+		}
+	}
+}
+
+func TestLentMessagesOutliveTheScannersBuffers(t *testing.T) {
+	// These lines are known to a reader, so they push no message out of a window or a tail.
+	known := strings.Repeat("--- PASS: TestDrawers (0.00s)\n", logline.MaxRecord/8)
+	const waiting = "INFO: waiting for the till to open\n"
+	log := strings.Repeat(waiting+"+ open-till now\n"+known, fold.MinRounds)
+	for name, log := range map[string]string{"lines": log, "paste": strings.ReplaceAll(log, "\n", " ")} {
+		usual, plain := readEither(format.NewJob, log)
+		if len(plain.Loops) != 1 || len(plain.Steps[0].Tail) == 0 {
+			t.Fatalf("%s: got %d loops and a tail of %d lines, want both", name, len(plain.Loops), len(plain.Steps[0].Tail))
+		}
+		if !reflect.DeepEqual(usual, plain) {
+			t.Errorf("%s: got %d loops, and the last line is %q", name, len(usual.Loops), usual.Steps[0].Last().Text)
 		}
 	}
 }

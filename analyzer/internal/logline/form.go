@@ -13,7 +13,7 @@ type form struct {
 	// anchor is the form from the word by which it is found, and back is how many words come before that.
 	anchor string
 	back   int
-	// head and mask hold the first bytes of the anchor, as far as they stand for themselves, and what spaces and tabs share.
+	// head and mask hold the first bytes of the anchor, as far as they stand for themselves, and then the bits that a space and a tab both lack.
 	head, mask uint64
 }
 

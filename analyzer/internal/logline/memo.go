@@ -50,6 +50,7 @@ func (t memos) find(shape uint64) *memo {
 // The seeds keep a log's writer from making two shapes share a hash. A memo changes no result, so they need not be fixed.
 var memoSeed, pastedSeed = rand.Uint64(), rand.Uint64()
 
+// A table starts with fewMemos and ends with manyMemos. A line whose shape was not found ahead uses the first cachedMemos.
 const cachedMemos, fewMemos, manyMemos = 1 << 10, 1 << 12, 1 << 15
 
 // memosFor returns the table for the records from seq on, and the record at which that is outgrown.

@@ -7,8 +7,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // MaxRecord is the longest record. A longer line is read in pieces of this size.
@@ -56,82 +54,6 @@ func NewScanner(r io.Reader) *Scanner {
 // Lend lets the caller hold each record's Msg until release is called. That spares it the copying of those that it soon forgets.
 func (s *Scanner) Lend(release func()) { s.input.release, s.record.Lent = release, true }
 
-// Next returns the next record, or nil at the end of the input or on an error.
-func (s *Scanner) Next() *Record {
-	in, rec := &s.input, &s.record
-	// Most lines are one record as they stand, and are known by the shape that they have in the input.
-	if s.inLine || in.taken == in.count && !s.shapeAhead() {
-		return s.nextParsed()
-	}
-	next := in.shaped[in.taken%uint(len(in.shaped))]
-	in.taken++
-	m := s.memos.find(next.Shape)
-	if m.shape != next.Shape || m.length >= shortestPaste {
-		return s.nextUnusual(m, next.Shape)
-	}
-	line := in.buffer[in.from:next.End]
-	if in.from = next.End + 1; m.coloured {
-		stripColours(line)
-	}
-	rec.Line, rec.Part, rec.Pasted = rec.Line+1, 0, false
-	s.emit(line[:m.length]).recall(m)
-	return rec
-}
-
-func (s *Scanner) shapeAhead() bool {
-	s.growMemos()
-	return s.bare && s.memos != nil && s.input.shapeAhead(s.memos)
-}
-
-func (s *Scanner) growMemos() {
-	if s.seq >= s.outgrown {
-		s.memos, s.outgrown = memosFor(s.seq)
-	}
-}
-
-// nextUnusual is Next for a line whose shape is new, or that may be a paste whatever its shape: a date's digits tell whether it is a header.
-func (s *Scanner) nextUnusual(m *memo, shape uint64) *Record {
-	line, coloured := s.input.nextUsual()
-	switch {
-	case line == nil:
-		s.parse(s.nextOfAny())
-	case s.startsPaste(line):
-		s.parse(s.emit(s.nextPart()))
-	case m.shape == shape:
-		s.emit(line).recall(m)
-	default:
-		m.remember(s.emit(line), shape, coloured)
-	}
-	return &s.record
-}
-
-func (s *Scanner) nextParsed() *Record {
-	s.growMemos()
-	rec := s.nextRecord()
-	if rec != nil {
-		s.parse(rec)
-	}
-	return rec
-}
-
-func (s *Scanner) parse(rec *Record) {
-	if s.memos == nil {
-		rec.parse(rec.Text)
-		return
-	}
-	seed := memoSeed
-	if rec.Pasted {
-		seed = pastedSeed // readers take it differently
-	}
-	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
-	shape := simd.Shape(View(rec.Text), seed)
-	if m := s.memos[:cachedMemos].find(shape); m.shape == shape {
-		rec.recall(m)
-	} else {
-		m.remember(rec, shape, false)
-	}
-}
-
 // startsPaste begins a usual line, and reports whether it is really many.
 func (s *Scanner) startsPaste(line []byte) bool {
 	s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
@@ -143,12 +65,8 @@ func (s *Scanner) startsPaste(line []byte) bool {
 }
 
 // NextUnparsed is Next for a caller that needs only the record's place, its Prefix and its Text.
+// A scanner is read with only one of the two.
 func (s *Scanner) NextUnparsed() *Record {
-	s.input.count = s.input.taken
-	return s.nextRecord()
-}
-
-func (s *Scanner) nextRecord() *Record {
 	if s.bare && !s.inLine {
 		if text, _ := s.input.nextUsual(); text != nil {
 			if s.startsPaste(text) {
@@ -293,61 +211,4 @@ func (r *Record) With(text string) *Record {
 	other := *r
 	other.parse([]byte(text))
 	return &other
-}
-
-// clean removes what falls inside the phrases that readers look for: colours,
-// and the no-break spaces of text that was copied from a web page.
-// spelled also removes the colours that less spells with "ESC", which costs too much to look for in every log.
-func clean(text []byte, spelled bool) []byte {
-	const noBreakSpace = "\u00a0"
-	if bytes.Contains(text, []byte(noBreakSpace)) {
-		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
-	}
-	// GitHub Actions starts each step's log with a byte order mark.
-	const byteOrderMark = "\ufeff"
-	if bytes.Contains(text, []byte(byteOrderMark)) {
-		text = bytes.ReplaceAll(text, []byte(byteOrderMark), nil)
-	}
-	// A pager spells the escape byte out.
-	if bytes.IndexByte(text, '^') >= 0 && bytes.Contains(text, []byte("^[[")) {
-		text = bytes.ReplaceAll(text, []byte("^[["), []byte("\x1b["))
-	}
-	if spelled {
-		text = bytes.ReplaceAll(text, []byte("ESC["), []byte("\x1b["))
-	}
-	return stripColours(text)
-}
-
-const escape = 0x1b
-
-// stripColours removes terminal control sequences in place.
-func stripColours(text []byte) []byte {
-	kept := bytes.IndexByte(text, escape)
-	if kept < 0 {
-		return text
-	}
-	for rest := text[kept:]; len(rest) > 0; {
-		if n := sequenceLength(rest); n > 0 {
-			rest = rest[n:]
-			continue
-		}
-		plain := 1 + bytes.IndexByte(rest[1:], escape)
-		if plain == 0 {
-			plain = len(rest)
-		}
-		kept, rest = kept+copy(text[kept:], rest[:plain]), rest[plain:]
-	}
-	return text[:kept]
-}
-
-// sequenceLength returns the length of the control sequence that starts text, or 0.
-func sequenceLength(text []byte) int {
-	if hasPrefix(text, "\x1b[") {
-		for i := len("\x1b["); i < len(text) && text[i] >= '0' && text[i] <= '~'; i++ {
-			if text[i] >= '@' {
-				return i + 1
-			}
-		}
-	}
-	return 0
 }

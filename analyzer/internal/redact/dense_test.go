@@ -27,3 +27,15 @@ func TestSkippingToDenseRunsMissesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestShortEncodedTextIsFoundAnywhereInAName(t *testing.T) {
+	const words = "swordfish and chips"
+	for length := 12; length <= len(words); length++ {
+		encoded := base64.RawStdEncoding.EncodeToString([]byte(words[:length]))
+		for _, lead := range []string{"", "a/", "till-", "shop_1/"} {
+			if got := Text("see " + lead + encoded + " here"); strings.Contains(got, encoded) {
+				t.Errorf("got %q", got)
+			}
+		}
+	}
+}

@@ -25,9 +25,7 @@ func NewTable[T comparable](slots int) []T {
 	return table
 }
 
-// A shape may be in either of two slots of a table, whose length is a power of two.
-
-// First returns the first slot for a shape.
+// First returns one of the two slots in which a shape may be, in a table whose length is a power of two.
 func First[T comparable](table []T, shape uint64) *T { return &table[shape&uint64(len(table)-1)] }
 
 // Second returns the other.
