@@ -21,7 +21,10 @@ const (
 	exitUsage  = 2
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	delayFirstCollection()
+	os.Exit(run())
+}
 
 func run() int {
 	root := newRootCommand()
