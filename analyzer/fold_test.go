@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"fmt"
 	"io/fs"
 	"testing"
 	"testing/fstest"
@@ -31,4 +32,21 @@ func (*lastLine) Shows(*report.LogLine) bool { return true }
 func (l *lastLine) Line(line report.LogLine) error {
 	*l = lastLine(line.Line)
 	return nil
+}
+
+func TestFoldCountsARunThatIsLongerThanItsBuffers(t *testing.T) {
+	var log []byte
+	for second := range 20_000 {
+		log = fmt.Appendf(log, "the till is still shut after %ds\n", second)
+	}
+	var shown []string
+	err := new(analyzer.Analyzer).Fold(t.Context(), fstest.MapFS{"log": {Data: log}}, "log", func(line report.LogLine) error {
+		if line.Fold == nil || line.Kept {
+			shown = append(shown, line.Text)
+		}
+		return nil
+	})
+	if err != nil || len(shown) != 1 {
+		t.Errorf("got %q, want the first line alone: %v", shown, err)
+	}
 }

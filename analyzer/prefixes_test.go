@@ -144,3 +144,13 @@ func TestAFailedTestOutlastsALaterRunThatPasses(t *testing.T) {
 		t.Errorf("got %d failed tests and %q", got.Tests.Failed, got.Summary)
 	}
 }
+
+func TestASourceKeepsItsMessagesWhileAnotherTalks(t *testing.T) {
+	const waiting = "INFO: waiting for the till to open"
+	chatter := strings.Repeat("[pod/shop/door] someone came in\n", 10_000)
+	log := "[pod/shop/door] opening\n" + strings.Repeat("[pod/shop/till] "+waiting+"\n"+chatter, 3) + "[pod/shop/till] panic: the till is stuck\n"
+	got, err := new(analyzer.Analyzer).AnalyzeFile(t.Context(), fstest.MapFS{"log": {Data: []byte(log)}}, "log")
+	if err != nil || len(got.Loops) != 1 || got.Loops[0].Conditions[0].Spans[0].Message != waiting {
+		t.Errorf("got %+v, want the till's wait: %v", got, err)
+	}
+}

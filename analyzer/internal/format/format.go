@@ -26,7 +26,7 @@ type Job struct {
 	exiting bool
 	secrets redact.Lines
 	briefs  map[uint64][]byte
-	// trimmers is empty unless the log is being folded.
+	// trimmers is empty in a diagnosis.
 	trimmers []*trimming
 }
 
@@ -85,7 +85,7 @@ type trimmer interface {
 type trimming struct {
 	trimmer
 	opens [256]bool
-	// first is the record at which the output began, and negative outside it.
+	// first is the record from which it sees all, or negative.
 	first *int
 }
 
@@ -103,11 +103,10 @@ func (j *Job) trim(added trimmer, firstBytes string, first *int) {
 func NewFold(artifact string) *Job {
 	j := NewJob(artifact)
 	j.KeepOwners()
-	lists, rows, object, specs := &listings{job: j}, &healthyRows{job: j}, &printedObject{job: j}, &passedSpecs{job: j}
-	j.trim(lists, listingOpenings(), &lists.first)
-	j.trim(rows, "├└", &rows.first)
-	j.trim(object, "{a", &object.first)
-	j.trim(specs, "-W", &specs.first)
+	trimListings(j)
+	trimHealthyRows(j)
+	trimPrintedObjects(j)
+	trimPassedSpecs(j)
 	return j
 }
 

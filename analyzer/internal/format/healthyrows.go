@@ -18,6 +18,11 @@ type healthyRows struct {
 	first, last, count int
 }
 
+func trimHealthyRows(j *Job) {
+	h := &healthyRows{job: j}
+	j.trim(h, "├└", &h.first)
+}
+
 func (h *healthyRows) read(rec *logline.Record) {
 	const messageColumn = 40
 	isRow := rec.Starts("├─") || rec.Starts("└─")

@@ -17,7 +17,7 @@ const validateLoop = "kops validate cluster"
 type kopsValidate struct {
 	job *Job
 	row validationRow
-	// loop is the last that this reader entered.
+	// loop is the last that this reader entered. Every row asks whether that is under way, and comparing names would cost more.
 	loop *fold.Loop
 	// lastRow is the subject of the round's latest row.
 	lastRow []byte

@@ -38,13 +38,6 @@ var knownListings = []listing{
 	{"=== RUN ", nil, passedGoTest, "%d Go tests and subtests passed"},
 }
 
-func listingOpenings() (firstBytes string) {
-	for _, known := range knownListings {
-		firstBytes += known.opening[:1]
-	}
-	return firstBytes
-}
-
 func itemIf(is bool) listed {
 	if is {
 		return item
@@ -91,6 +84,14 @@ type listings struct {
 	job                *Job
 	current            *listing
 	first, last, items int
+}
+
+func trimListings(j *Job) {
+	l, firstBytes := &listings{job: j}, ""
+	for _, known := range knownListings {
+		firstBytes += known.opening[:1]
+	}
+	j.trim(l, firstBytes, &l.first)
 }
 
 func (l *listings) read(rec *logline.Record) {

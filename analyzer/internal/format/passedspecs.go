@@ -100,6 +100,11 @@ func (b *specBlock) next() specBlock {
 	return specBlock{title: title{words: b.title.words[:0]}, opening: title{words: b.opening.words[:0]}}
 }
 
+func trimPassedSpecs(j *Job) {
+	p := &passedSpecs{job: j}
+	j.trim(p, "-W", &p.first)
+}
+
 func (p *passedSpecs) read(rec *logline.Record) {
 	switch {
 	case rec.Pasted && rec.Line == 1 || rec.Stream != 0:

@@ -38,6 +38,11 @@ var (
 	wordyKeys  = []string{"phase", "reason", "message", "exitCode", "failureReason", "failureMessage", "errorReason", "errorMessage"}
 )
 
+func trimPrintedObjects(j *Job) {
+	p := &printedObject{job: j}
+	j.trim(p, "{a", &p.first)
+}
+
 func (p *printedObject) read(rec *logline.Record) {
 	if p.first >= 0 && p.take(rec) {
 		return

@@ -27,7 +27,7 @@ const (
 )
 
 // Record is one line of a log, or one line recovered from a paste that lost
-// its newlines. Its slices are valid only until the next record is read.
+// its newlines. Its slices are valid only until the next record is read, unless Lent says more.
 type Record struct {
 	// Seq counts records from 0, and Line counts the input's lines from 1.
 	Seq, Line int

@@ -54,10 +54,13 @@ func NewScanner(r io.Reader) *Scanner {
 // Lend lets the caller hold each record's Msg until release is called. That spares it the copying of those that it soon forgets.
 func (s *Scanner) Lend(release func()) { s.input.release, s.record.Lent = release, true }
 
+func (s *Scanner) countLine() {
+	s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
+}
+
 // startsPaste begins a usual line, and reports whether it is really many.
 func (s *Scanner) startsPaste(line []byte) bool {
-	s.record.Line, s.record.Part, s.record.Pasted = s.record.Line+1, 0, false
-	if !looksPasted(line) {
+	if s.countLine(); !looksPasted(line) {
 		return false
 	}
 	s.startLine(line, false)
@@ -65,7 +68,7 @@ func (s *Scanner) startsPaste(line []byte) bool {
 }
 
 // NextUnparsed is Next for a caller that needs only the record's place, its Prefix and its Text.
-// A scanner is read with only one of the two.
+// It must not start a line that Next has found ahead, so a caller keeps to one of the two.
 func (s *Scanner) NextUnparsed() *Record {
 	if s.bare && !s.inLine {
 		if text, _ := s.input.nextUsual(); text != nil {

@@ -6,7 +6,7 @@ import "github.com/leadline-ci/leadline/analyzer/internal/simd"
 
 // Next returns the next record, or nil at the end of the input or on an error.
 func (s *Scanner) Next() *Record {
-	in, rec := &s.input, &s.record
+	in := &s.input
 	// Most lines are one record as they stand, and are known by the shape that they have in the input.
 	if s.inLine || in.taken == in.count && !s.shapeAhead() {
 		return s.nextParsed()
@@ -21,9 +21,9 @@ func (s *Scanner) Next() *Record {
 	if in.from = next.End + 1; m.coloured {
 		stripColours(line)
 	}
-	rec.Line, rec.Part, rec.Pasted = rec.Line+1, 0, false
+	s.countLine()
 	s.emit(line[:m.length]).recall(m)
-	return rec
+	return &s.record
 }
 
 func (s *Scanner) shapeAhead() bool {

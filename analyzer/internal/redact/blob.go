@@ -179,8 +179,12 @@ var textStarts = newCharset("CDIJKLMNOPQRSTUVWXYZabcdef")
 
 // mayHoldEncodedText is a quick test that most names fail: for text that is encoded without padding, anywhere in v.
 func mayHoldEncodedText(v string) bool {
-	for ; len(v) >= minEncodedText; v = v[1:] {
-		if textStarts[v[0]] && textStarts[v[4]] && textStarts[v[8]] && textStarts[v[12]] {
+	for start := 0; start+minEncodedText <= len(v); start++ {
+		fits := 0
+		for fits < minEncodedText && textStarts[v[start+fits]] {
+			fits += 4
+		}
+		if fits >= minEncodedText {
 			return true
 		}
 	}

@@ -1,6 +1,6 @@
 package simd
 
-// Marks has two bits of one byte for the hash of any four bytes. It is small enough for a processor's nearest cache.
+// Marks has up to two bits of one byte for the hash of any four bytes. It is small enough for a processor's nearest cache.
 type Marks [Slots / 64]uint8
 
 // Slots is how many values Slot has.
@@ -12,7 +12,7 @@ func Slot(s string) uint32 {
 	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24) & 0x5f5f5f5f * 0x9e3779b1 / (1 << 32 / Slots)
 }
 
-// pairs has the two bits for the end of a slot.
+// pairs has the bits for the end of a slot.
 var pairs = func() (bits [64]uint8) {
 	for i := range bits {
 		bits[i] = 1<<(i/8) | 1<<(i%8)
