@@ -189,7 +189,7 @@ func (g *guard) enter(f *frame, line int) {
 		g.hold(caseTag{suite: f.suite, class: g.class.value(), name: g.name.value(), status: g.status.value(), line: line})
 	case propertyElement:
 		if string(g.name.text) == earlyEndProperty && len(g.value.text) > 0 {
-			g.out.writeEarlyEnd(f.suite, g.value.value(), line)
+			g.out.writeEarlyEnd(f.suite, g.value.lines(maxName))
 		}
 	default:
 		if g.heldAt > 0 {

@@ -231,6 +231,14 @@ func TestSuiteThatFailedBetweenSpecsIsNoPass(t *testing.T) {
 	}
 }
 
+func TestAWrappedReasonIsQuotedFromItsOwnLines(t *testing.T) {
+	got := read(t, suite("<property name=\"SpecialSuiteFailureReason\"\n value=\"Suite\nTimeout Elapsed\"/>"+passing))
+	want := []Case{{Suite: "s", Name: "s", Status: TimedOut, Line: 2, Message: []Line{{2, "Suite"}, {3, "Timeout Elapsed"}}}}
+	if diff := cmp.Diff(want, got.Failed); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestSniff(t *testing.T) {
 	for start, want := range map[string]bool{failing: true, "\x1b[0m" + suite(passing): true, "<html>": false, "wrote " + suite(passing): false} {
 		if Sniff([]byte(start)) != want {

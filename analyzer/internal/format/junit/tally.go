@@ -58,22 +58,25 @@ func (t *tally) addSuite(suite gojunit.Suite) {
 	}
 	t.sawFailure = t.sawFailure || suite.Totals.Failed+suite.Totals.Error > 0
 	t.claimsFailure = t.claimsFailure || strings.ContainsAny(suite.Properties["failures"]+suite.Properties["errors"], "123456789")
-	if reason := suite.Properties[earlyEndProperty]; reason != "" {
-		t.earlyEnd = endedEarly(suite.Name, Line{lineNumber(suite.Properties[lineAttribute]), reason})
+	if reason := unnumbered(suite.Properties[earlyEndProperty]); len(reason) > 0 {
+		t.earlyEnd = endedEarly(suite.Name, reason)
 	}
 	for _, test := range suite.Tests {
 		t.addTest(suite.Name, test)
 	}
 }
 
-func endedEarly(suite string, reason Line) *Case {
+func endedEarly(suite string, reason []Line) *Case {
+	says := func(word string) bool {
+		return slices.ContainsFunc(reason, func(line Line) bool { return strings.Contains(line.Text, word) })
+	}
 	status := Failed
-	if strings.Contains(reason.Text, "Timeout") {
+	if says("Timeout") {
 		status = TimedOut
-	} else if strings.Contains(reason.Text, "Interrupted") {
+	} else if says("Interrupted") {
 		status = Interrupted
 	}
-	return &Case{Suite: suite, Name: suite, Status: status, Line: reason.Number, Message: []Line{reason}}
+	return &Case{Suite: suite, Name: suite, Status: status, Line: reason[0].Number, Message: reason}
 }
 
 func (t *tally) addTest(suite string, test gojunit.Test) {

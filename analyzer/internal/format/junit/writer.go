@@ -71,11 +71,10 @@ func (w *writer) writeSuite(name, failures, errors string) {
 }
 
 // writeEarlyEnd uses a testsuite element of its own, as properties make go-junit forget the attributes.
-func (w *writer) writeEarlyEnd(suite, reason string, line int) {
+func (w *writer) writeEarlyEnd(suite string, reason []Line) {
 	if w.suites++; w.suites <= MaxSuites {
 		w.startSuite(suite)
-		fmt.Fprintf(&w.batch, `><properties><property name="%s" value="%s"/><property name="%s" value="%d"/></properties>`,
-			earlyEndProperty, escaper.Replace(reason), lineAttribute, line)
+		fmt.Fprintf(&w.batch, `><properties><property name="%s" value="%s"/></properties>`, earlyEndProperty, numbered(reason))
 	}
 }
 
