@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap grow to 12 MiB, and not 4, before it is first collected. Most commands end before that.
+// delayFirstCollection lets the heap grow to 12 MiB, and not 4, before it is first collected. The early collections cost time and lower no peak that matters.
 func delayFirstCollection() {
 	if os.Getenv("GOGC") != "" {
 		return

@@ -28,13 +28,13 @@ func onlyTimeDiffers(a, b []byte) bool {
 // withoutTime appends the rest of a word to kept. The first of the words after it may be a time's unit.
 func withoutTime(kept, word, rest []byte) []byte {
 	for i := 0; i < len(word); i++ {
-		if !logline.IsDigit(word[i]) {
-			kept = append(kept, word[i])
-		} else if n := timeAt(word, i, rest); n > 0 {
-			i += n - 1
-		} else {
-			kept = append(kept, word[i])
+		if logline.IsDigit(word[i]) {
+			if n := timeAt(word, i, rest); n > 0 {
+				i += n - 1
+				continue
+			}
 		}
+		kept = append(kept, word[i])
 	}
 	return kept
 }

@@ -54,7 +54,7 @@ func (t *errorTable) add(rec *logline.Record, template uint64) *Error {
 	}
 	entry.Count++
 	entry.Last, entry.FirstSeq, entry.Seq, entry.Ignored = rec.Time, rec.Seq, rec.Seq, false
-	t.open, t.indent, t.announced = entry, rec.Indent, announces(rec)
+	t.open, t.indent, t.announced = entry, rec.Indent, announces(rec.Msg)
 	t.quoting = rec.Level != logline.Plain && oddQuotes(rec.Msg)
 	return entry
 }
@@ -64,7 +64,7 @@ func sourceFile(source []byte) string {
 	return string(file)
 }
 
-func announces(rec *logline.Record) bool { return rec.Ends(":") || rec.Ends("=<") }
+func announces(msg []byte) bool { return logline.HasSuffix(msg, ":") || logline.HasSuffix(msg, "=<") }
 
 // continues adds rec to the error before it if it is a further line of that error.
 func (t *errorTable) continues(rec *logline.Record) bool {
@@ -76,7 +76,7 @@ func (t *errorTable) continues(rec *logline.Record) bool {
 		return false
 	}
 	line := logline.Line{Artifact: t.artifact, Number: rec.Line, Part: rec.Part, Text: string(logline.Clip(rec.Msg, maxContinuedLine*4/len(t.open.Lines)+maxContinuedLine))}
-	t.open.Lines, t.open.Seq, t.announced = append(t.open.Lines, line), rec.Seq, announces(rec)
+	t.open.Lines, t.open.Seq, t.announced = append(t.open.Lines, line), rec.Seq, announces(rec.Msg)
 	t.quoting = t.quoting && (!oddQuotes(rec.Msg) || len(rec.Msg) == len(t.open.Lines[1].Text) && len(rec.Msg) >= narrowestTerminal)
 	return true
 }

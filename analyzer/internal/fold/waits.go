@@ -55,7 +55,7 @@ func (m *member) waits() bool {
 func speaksOfWaiting(msg []byte) bool {
 	const longestWord = len("attempting")
 	for start, end := 0, 0; start < len(msg); start = end + 1 {
-		for end = start; end < len(msg) && (msg[end]|0x20)-'a' < 26; {
+		for end = start; end < len(msg) && logline.IsLetter(msg[end]); {
 			end++
 		}
 		if end-start < len("yet") || end-start > longestWord {

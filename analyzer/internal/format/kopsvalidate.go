@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"slices"
-	"unicode"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
@@ -17,8 +16,6 @@ const validateLoop = "kops validate cluster"
 type kopsValidate struct {
 	job *Job
 	row validationRow
-	// loop is the last that this reader entered. Every row asks whether that is under way, and comparing names would cost more.
-	loop *fold.Loop
 	// lastRow is the subject of the round's latest row.
 	lastRow []byte
 	// gaps are the ranges of subjects that "... skipping N lines ..." hid in this round.
@@ -33,7 +30,7 @@ type kopsValidate struct {
 // gap lies between two subjects. An empty end is open.
 type gap struct{ after, before string }
 
-func (v *kopsValidate) underway() bool { return v.loop != nil && v.loop == v.job.loop }
+func (v *kopsValidate) underway() bool { return v.job.polls(validateLoop) }
 
 func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 	switch rec.Msg[0] {
@@ -50,7 +47,7 @@ func (v *kopsValidate) read(rec *logline.Record) fold.Use {
 			return v.giveUp(rec)
 		}
 	}
-	if unicode.IsUpper(rune(rec.Msg[0])) && v.frame(rec) || v.underway() && v.filler(rec) {
+	if v.frame(rec) || v.underway() && v.filler(rec) {
 		return fold.Spent
 	}
 	// The last good round has no line after it, so only other output shows that it was the last.
@@ -71,9 +68,9 @@ func (v *kopsValidate) enter(rec *logline.Record) *fold.Loop {
 		j.beginProgram("kops", validateLoop, fold.Work)
 	}
 	v.lastRow, v.gaps = v.lastRow[:0], nil
-	v.loop = j.enter(validateLoop, fold.Validation, rec)
+	loop := j.enter(validateLoop, fold.Validation, rec)
 	j.endsStep = true
-	return v.loop
+	return loop
 }
 
 // frame reads the lines that open and close a round.

@@ -7,13 +7,11 @@ import (
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 )
 
-// These spare every reader the conversion of its literals. Most lines differ in the first byte that is compared, so that is tried alone.
+// These spare every reader the conversion of its literals.
 
 func has(text []byte, part string) bool { return strings.Contains(logline.View(text), part) }
 
-func starts(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
-}
+func starts(text []byte, prefix string) bool { return logline.HasPrefix(text, prefix) }
 
 func startsAny(text []byte, prefixes []string) bool {
 	for _, prefix := range prefixes {
@@ -24,9 +22,7 @@ func startsAny(text []byte, prefixes []string) bool {
 	return false
 }
 
-func ends(text []byte, suffix string) bool {
-	return len(text) >= len(suffix) && text[len(text)-1] == suffix[len(suffix)-1] && string(text[len(text)-len(suffix):]) == suffix
-}
+func ends(text []byte, suffix string) bool { return logline.HasSuffix(text, suffix) }
 
 func cut(text []byte, separator string) (before, after []byte, found bool) {
 	if at := strings.Index(logline.View(text), separator); at >= 0 {

@@ -49,7 +49,7 @@ func stripColours(text []byte) []byte {
 
 // sequenceLength returns the length of the control sequence that starts text, or 0.
 func sequenceLength(text []byte) int {
-	if hasPrefix(text, "\x1b[") {
+	if HasPrefix(text, "\x1b[") {
 		for i := len("\x1b["); i < len(text) && text[i] >= '0' && text[i] <= '~'; i++ {
 			if text[i] >= '@' {
 				return i + 1

@@ -36,7 +36,7 @@ func (m mark) cut(text []byte) (label, rest []byte, sure, ok bool) {
 		if rest = start[end:]; end == 0 || end > len("15000000") || fits(start, "00:00:00") && !fits(start, "00:00:00:00") {
 			break
 		}
-		sure = hasPrefix(rest, "\t") || len(text)-len(start) > 1 && len(text)-len(rest) >= len("     1")
+		sure = HasPrefix(rest, "\t") || len(text)-len(start) > 1 && len(text)-len(rest) >= len("     1")
 		return start[:end], rest[min(len(rest), 1):], sure, len(rest) == 0 || isSpace(rest[0]) || rest[0] == ':'
 	case barred:
 		if bar := barAt(start); bar > 0 {
@@ -54,7 +54,7 @@ func (m mark) cut(text []byte) (label, rest []byte, sure, ok bool) {
 		return cutAtStamp(start)
 	case colon:
 		label, rest, ok = bytes.Cut(word, []byte(":"))
-		return label, afterGap(start[min(len(label)+1, len(start)):]), false, ok && isLabel(label) && !hasPrefix(rest, "//")
+		return label, afterGap(start[min(len(label)+1, len(start)):]), false, ok && isLabel(label) && !HasPrefix(rest, "//")
 	case spaced:
 		return word, afterGap(start[len(word):]), false, isLabel(word)
 	}
@@ -90,7 +90,7 @@ func stampColumn(text []byte) int {
 	if _, n := stamp(text); n > 0 && (n == len(text) || isSpace(text[n])) {
 		return n
 	}
-	if _, n := stamp(text[1:]); text[0] == '[' && n > 0 && hasPrefix(text[1+n:], "]") {
+	if _, n := stamp(text[1:]); text[0] == '[' && n > 0 && HasPrefix(text[1+n:], "]") {
 		return n + len("[]")
 	}
 	if len(text) < len("Jan 2 15:04:05") || text[3] != ' ' {

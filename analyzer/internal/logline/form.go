@@ -93,7 +93,7 @@ func (f *form) match(text []byte) int {
 	at := 0
 	for i := range f.pieces {
 		p := &f.pieces[i]
-		if p.literal != "" && !hasPrefix(text[at:], p.literal) {
+		if p.literal != "" && !HasPrefix(text[at:], p.literal) {
 			return 0
 		}
 		at += len(p.literal)

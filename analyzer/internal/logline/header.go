@@ -53,7 +53,7 @@ func (r *Record) takeLateKlog() {
 
 // takeSource reads what is left of a header when a paste begins late in the line: the journal's "kubelet[612]:", or klog's "server.go:187]".
 func (r *Record) takeSource() {
-	if pid := bytes.IndexByte(r.Word, '['); bytes.HasSuffix(r.Word, []byte("]:")) && pid > 0 && IsDigit(r.Word[pid+1]) && len(r.Rest) > 0 && !hasPrefix(r.Word, "make[") {
+	if pid := bytes.IndexByte(r.Word, '['); bytes.HasSuffix(r.Word, []byte("]:")) && pid > 0 && IsDigit(r.Word[pid+1]) && len(r.Rest) > 0 && !HasPrefix(r.Word, "make[") {
 		r.Unit, r.Msg = r.Word[:pid], r.takeHeaders(r.Rest)
 		if r.Word, r.Rest = Field(r.Msg); len(r.Msg) == 0 {
 			return
@@ -111,13 +111,13 @@ func (r *Record) takeHeader(text []byte) int {
 		return r.takeBracketed(text)
 	case first == '#':
 		return r.takeHashed(text)
-	case hasPrefix(text, "│"): // Terraform draws a box round an error.
+	case HasPrefix(text, "│"): // Terraform draws a box round an error.
 		return len("│")
 	case first < 'A' || first > 'W':
 		return 0
 	case IsDigit(text[1]):
 		return r.takeKlog(text)
-	case hasPrefix(text[1:], " | ") && r.Time.Known():
+	case HasPrefix(text[1:], " | ") && r.Time.Known():
 		return r.takeCapnslog(text)
 	case len(text) > 4 && text[4] == '[':
 		return r.takeLogrus(text)
@@ -148,7 +148,7 @@ func stamp(text []byte) (Time, int) {
 	}
 	end := start + n
 	switch zone := text[end:]; {
-	case hasPrefix(zone, "Z"):
+	case HasPrefix(zone, "Z"):
 		end++
 	case fits(zone, "+00:00"), fits(zone, "-00:00"):
 		end += len("+00:00")
@@ -165,7 +165,7 @@ func (r *Record) takeStamp(text []byte) int {
 	}
 	r.setTime(time, text)
 	// A container runtime's log file names the stream after the time.
-	if hasPrefix(text[n:], " stderr F") || hasPrefix(text[n:], " stdout F") {
+	if HasPrefix(text[n:], " stderr F") || HasPrefix(text[n:], " stdout F") {
 		n += len(" stderr F")
 	}
 	return n
@@ -173,12 +173,12 @@ func (r *Record) takeStamp(text []byte) int {
 
 // takeBracketed reads Jenkins's "[2025-02-26T10:00:00.512Z]" and Ginkgo v1's "[3]".
 func (r *Record) takeBracketed(text []byte) int {
-	if time, n := stamp(text[1:]); n > 0 && hasPrefix(text[1+n:], "]") {
+	if time, n := stamp(text[1:]); n > 0 && HasPrefix(text[1+n:], "]") {
 		r.setTime(time, text[1:])
 		return n + 2
 	}
 	end := skipDigits(text, 1)
-	if end == 1 || end > 3 || !hasPrefix(text[end:], "]") || end+1 < len(text) && text[end+1] != ' ' {
+	if end == 1 || end > 3 || !HasPrefix(text[end:], "]") || end+1 < len(text) && text[end+1] != ' ' {
 		return 0
 	}
 	r.Stream, _ = strconv.Atoi(string(text[1:end]))
@@ -188,7 +188,7 @@ func (r *Record) takeBracketed(text []byte) int {
 
 // takeHashed reads GitHub Actions' "##[error]", or BuildKit's prefix.
 func (r *Record) takeHashed(text []byte) int {
-	if hasPrefix(text, "##[error]") {
+	if HasPrefix(text, "##[error]") {
 		r.Level = Error
 		return len("##[error]")
 	}
@@ -266,7 +266,7 @@ func (r *Record) takeLogrus(text []byte) int {
 	}
 	time, n := stamp(text[5:])
 	end := skipDigits(text, 5+n)
-	if !hasPrefix(text[end:], "]") {
+	if !HasPrefix(text[end:], "]") {
 		return 0
 	}
 	r.Level = levelOf(text[0])
@@ -284,7 +284,7 @@ func (r *Record) takeSyslog(text []byte) int {
 		return 0
 	}
 	r.setTime(time, text)
-	if hasPrefix(text[end:], ":") {
+	if HasPrefix(text[end:], ":") {
 		return end + 1
 	}
 	host, rest := Field(trimLeft(text[end:]))

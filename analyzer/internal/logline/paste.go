@@ -97,7 +97,7 @@ func messageEnd(text []byte) int {
 	for f := range pasteForms.all(text) {
 		switch ahead := text[f.start:]; {
 		case f.kind == closesLine:
-			if !hasPrefix(text[f.end:], "@ ") {
+			if !HasPrefix(text[f.end:], "@ ") {
 				return f.end
 			}
 		case f.start == 0:
@@ -148,7 +148,7 @@ func joins(word, next []byte) bool {
 	if string(next) == "error" && (word[0] >= 'a' && isPlainWord(word) || word[len(word)-1] == ',') {
 		return true // as in "unexpected error listing nodes"
 	}
-	if hasPrefix(word, `time="`) && hasPrefix(next, "level=") || word[len(word)-1] == ':' && skipDigits(word, 0) == len(word)-1 {
+	if HasPrefix(word, `time="`) && HasPrefix(next, "level=") || word[len(word)-1] == ':' && skipDigits(word, 0) == len(word)-1 {
 		return true // logrus's second pair, or what follows an exit status
 	}
 	if string(next) == "-" || string(next) == "[ERROR" {
@@ -246,7 +246,7 @@ func gomegaValue(line []byte) bool {
 		return false
 	}
 	for _, above := range []string{"Expected ", "Unexpected error: ", "got an error: "} {
-		if _, rest, found := bytes.Cut(line, []byte(above)); found && hasPrefix(trimLeft(rest), "<") {
+		if _, rest, found := bytes.Cut(line, []byte(above)); found && HasPrefix(trimLeft(rest), "<") {
 			return true
 		}
 	}

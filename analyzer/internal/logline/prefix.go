@@ -49,7 +49,7 @@ func findPrefix(sample []byte, lineEnd byte) prefix {
 
 func sampleLines(sample []byte, lineEnd byte) (lines [][]byte) {
 	for line := range bytes.SplitSeq(cleanSample(sample), []byte{lineEnd}) {
-		if line = bytes.TrimRight(line, "\r"); !hasPrefix(line, OwnLine) && !isBlank(line) && len(lines) < sampledLines {
+		if line = bytes.TrimRight(line, "\r"); !HasPrefix(line, OwnLine) && !isBlank(line) && len(lines) < sampledLines {
 			lines = append(lines, line)
 		}
 	}
@@ -64,7 +64,7 @@ func cleanSample(sample []byte) []byte {
 func firstLabelled(sample []byte, lineEnd byte) int {
 	at := 0
 	for line := range bytes.SplitSeq(sample, []byte{lineEnd}) {
-		if start := line[:min(len(line), longestLabel)]; bytes.IndexByte(start, '|') > 0 || hasPrefix(start, "[") || hasPrefix(start, "\x1b") {
+		if start := line[:min(len(line), longestLabel)]; bytes.IndexByte(start, '|') > 0 || HasPrefix(start, "[") || HasPrefix(start, "\x1b") {
 			start = cleanSample(start)
 			label, _, _, isBarred := barred.cut(start)
 			if _, _, sure, ok := bracketed.cut(start); ok && sure || isBarred && len(label) > 0 && IsDigit(label[len(label)-1]) {
@@ -173,7 +173,7 @@ func sharedColumn(lines [][]byte) (column, [][]byte, bool) {
 
 // quotesBlock reports whether several lines in a row are quoted, and those around them could be a person's.
 func quotesBlock(lines [][]byte) bool {
-	isQuoted := func(line []byte) bool { return hasPrefix(line, ">") }
+	isQuoted := func(line []byte) bool { return HasPrefix(line, ">") }
 	from := max(slices.IndexFunc(lines, isQuoted), 0)
 	to := from
 	for to < len(lines) && isQuoted(lines[to]) {

@@ -70,26 +70,24 @@ type Record struct {
 }
 
 // Starts reports whether the message begins with prefix.
-func (r *Record) Starts(prefix string) bool { return hasPrefix(r.Msg, prefix) }
+func (r *Record) Starts(prefix string) bool { return HasPrefix(r.Msg, prefix) }
 
 // After returns what follows prefix in the message.
 func (r *Record) After(prefix string) ([]byte, bool) {
-	if !hasPrefix(r.Msg, prefix) {
+	if !HasPrefix(r.Msg, prefix) {
 		return nil, false
 	}
 	return r.Msg[len(prefix):], true
 }
 
-// hasPrefix looks at the first byte itself, which spares nearly every call the comparison. prefix is not empty.
-func hasPrefix(text []byte, prefix string) bool {
+// HasPrefix looks at the first byte itself, which spares nearly every call the comparison. prefix is not empty.
+func HasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
-// Ends reports whether the message ends with suffix.
-func (r *Record) Ends(suffix string) bool { return hasSuffix(r.Msg, suffix) }
-
-func hasSuffix(text []byte, suffix string) bool {
-	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
+// HasSuffix is HasPrefix for a text's end.
+func HasSuffix(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && text[len(text)-1] == suffix[len(suffix)-1] && string(text[len(text)-len(suffix):]) == suffix
 }
 
 // Field splits text at its first run of space. Readers take fields rather than

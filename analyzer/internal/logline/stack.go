@@ -32,7 +32,7 @@ func (s *Stack) Read(msg []byte) {
 	for word, rest := Field(msg); len(word) > 0 && !s.Done(); word, rest = Field(rest) {
 		s.words++
 		if s.Frame.Function == "" {
-			inTest := s.Frame.InTest || hasPrefix(word, "testing.tRunner")
+			inTest := s.Frame.InTest || HasPrefix(word, "testing.tRunner")
 			s.Frame = ownFrame(word)
 			s.Frame.InTest = inTest
 		} else if bytes.Contains(word, []byte(".go:")) {
@@ -72,6 +72,6 @@ func ownFrame(word []byte) Frame {
 
 // Crashed reports whether msg opens a report of Go's runtime, or of a handler that recovered from a panic.
 func Crashed(msg []byte) bool {
-	return hasPrefix(msg, "panic: ") || hasPrefix(msg, "fatal error: ") || hasPrefix(msg, "WARNING: DATA RACE") ||
+	return HasPrefix(msg, "panic: ") || HasPrefix(msg, "fatal error: ") || HasPrefix(msg, "WARNING: DATA RACE") ||
 		bytes.IndexByte(msg[:min(len(msg), 40)], 'O') >= 0 && bytes.Contains(msg[:min(len(msg), 40)], []byte("Observed a panic"))
 }

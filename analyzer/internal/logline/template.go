@@ -148,7 +148,7 @@ func (t *Templater) varies(msg []byte, start, end int) bool {
 		return false // node-2, cilium-x7k2p
 	case !IsDigit(msg[start]):
 		return false // x509, ec2
-	case length <= len("255") && (hasSuffix(msg[:start], "code ") || hasSuffix(msg[:start], "exit status ")):
+	case length <= len("255") && (HasSuffix(msg[:start], "code ") || HasSuffix(msg[:start], "exit status ")):
 		return false
 	case length != len("404") || !standsAlone(msg, start, end):
 		return true
