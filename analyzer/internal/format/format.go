@@ -27,7 +27,7 @@ type Job struct {
 	secrets redact.Lines
 	briefs  map[uint64][]byte
 	// trimmers is empty in a diagnosis.
-	trimmers []*trimming
+	trimmers trimmers
 }
 
 func newJob(artifact string) *Job {
@@ -75,30 +75,6 @@ func NewComponent(artifact string) *Job {
 	return j
 }
 
-// trimmer finds output that a fold can sum up in a line. It has no part in a diagnosis.
-type trimmer interface {
-	read(rec *logline.Record)
-	finish()
-}
-
-// A trimming shows its trimmer the records that may open its output, and all from there on until that ends.
-type trimming struct {
-	trimmer
-	opens [256]bool
-	// first is the record from which it sees all, or negative.
-	first *int
-}
-
-// trim adds a trimmer for output that opens with one of the given bytes. No record from *first on is printed, so that it can still be covered.
-func (j *Job) trim(added trimmer, firstBytes string, first *int) {
-	t := &trimming{trimmer: added, first: first}
-	for _, c := range []byte(firstBytes) {
-		t.opens[c] = true
-	}
-	*first, j.trimmers = -1, append(j.trimmers, t)
-	j.Hold(first)
-}
-
 // NewFold starts reading a job's log in order to fold it. Of two trimmers that want a record, the one that ends later has it.
 func NewFold(artifact string) *Job {
 	j := NewJob(artifact)
@@ -125,11 +101,8 @@ func (j *Job) Read(rec *logline.Record) {
 	} else {
 		use = j.offer(rec)
 	}
-	j.Observe(rec, use)
-	for _, t := range j.trimmers {
-		if *t.first >= 0 || len(rec.Msg) > 0 && t.opens[rec.Msg[0]] {
-			t.read(rec)
-		}
+	if j.Observe(rec, use); j.trimmers.count > 0 {
+		j.trimmers.offer(rec)
 	}
 }
 
@@ -140,7 +113,7 @@ func (j *Job) Finish() *fold.Log {
 	j.events.finish()
 	j.status.finish()
 	j.endLoop()
-	for _, t := range j.trimmers {
+	for _, t := range j.trimmers.list {
 		t.finish()
 	}
 	return j.Builder.Finish()

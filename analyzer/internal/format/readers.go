@@ -20,32 +20,47 @@ type multiline interface {
 	underway() bool
 }
 
-// readers shows each record to few of a job's readers. Each mask has a bit for each reader.
-type readers struct {
-	list      [32]reader
-	multiline [32]multiline
-	count     int
-	// byFirst has the readers that want what starts with a byte, and awake those that want the next record.
+// An audience has a bit for each of those who read a log, and spares them most of its records.
+type audience struct {
+	// byFirst has those who want what starts with a byte, and awake those who want the next record.
 	byFirst [256]uint32
 	awake   uint32
+	count   int
 }
 
 // anything stands for the first bytes of a reader that may want any record.
 const anything = ""
 
-// use adds a reader for the records that start with one of the given bytes.
-func (r *readers) use(added reader, firstBytes string) {
-	bit := uint32(1) << r.count
-	for first := range r.byFirst {
+// join adds one who wants the records that start with one of the given bytes, and returns its number.
+func (a *audience) join(firstBytes string) int {
+	for first := range a.byFirst {
 		if firstBytes == anything || strings.IndexByte(firstBytes, byte(first)) >= 0 {
-			r.byFirst[first] |= bit
+			a.byFirst[first] |= 1 << a.count
 		}
 	}
-	if m, is := added.(multiline); is {
-		r.multiline[r.count], r.awake = m, r.awake|bit
+	a.count++
+	return a.count - 1
+}
+
+func (a *audience) keepAwake(i int, awake bool) {
+	if a.awake &^= 1 << i; awake {
+		a.awake |= 1 << i
 	}
-	r.list[r.count] = added
-	r.count++
+}
+
+// readers are those of a job.
+type readers struct {
+	audience
+	list      [32]reader
+	multiline [32]multiline
+}
+
+// use adds a reader for the records that start with one of the given bytes.
+func (r *readers) use(added reader, firstBytes string) {
+	i := r.join(firstBytes)
+	m, is := added.(multiline)
+	r.list[i], r.multiline[i] = added, m
+	r.keepAwake(i, is)
 }
 
 // offer shows a record, which has words, to the readers that want it until one knows it.
@@ -65,9 +80,7 @@ func (r *readers) offer(rec *logline.Record) fold.Use {
 			}
 		}
 		if m := r.multiline[i]; m != nil {
-			if r.awake &^= bit; m.underway() {
-				r.awake |= bit
-			}
+			r.keepAwake(i, m.underway())
 		}
 		if use != fold.Unread {
 			return use

@@ -23,7 +23,7 @@ type Settings interface {
 func NewSettingsJob(artifact string, to Settings) *Job {
 	j := NewJob(artifact)
 	// They may stand anywhere from the first record on.
-	j.trimmers = []*trimming{{trimmer: &settings{job: j, to: to, seen: map[string]bool{}}, first: new(0)}}
+	j.trimmers.add(&settings{job: j, to: to, seen: map[string]bool{}}, anything, new(0))
 	return j
 }
 
