@@ -8,15 +8,11 @@ import (
 
 	"github.com/leadline-ci/leadline/analyzer/internal/fold"
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
-	"github.com/leadline-ci/leadline/analyzer/internal/pattern"
 	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 )
 
 // longestBlock bounds the lines that wait in memory for a verdict, since other programs print such rules too.
 const longestBlock = 200_000
-
-// goodHeader is "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]" or "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
-var goodHeader = pattern.New(`^(?:•|(\[[\w ()]+\]) PASSED|(S) \[SKIPP(?:ED|ING)\][^\[]*(?:\[[A-Z]\w+\] )?) ?(?:\[SLOW TEST\] )?\[(?:SLOW TEST:)?([\d.]+) seconds\]$`)
 
 // countedName returns the name in what Kubernetes' suite prints after a spec's dot: {"msg":"PASSED name","total":…
 func countedName(msg []byte) (name []byte, found bool) {
@@ -170,14 +166,25 @@ func (p *passedSpecs) readLine(rec *logline.Record) {
 	}
 }
 
+// readHeader takes "• [8.750 seconds]", "• [SLOW TEST:8.750 seconds]", "[BeforeSuite] PASSED [8.750 seconds]", or that of a skipped spec.
+// Any other spoils the block.
 func (b *specBlock) readHeader(rec *logline.Record) {
-	header := goodHeader.FindSubmatch(rec.Msg)
-	if b.spoilt = b.spoilt || header == nil || b.verdict != "" || b.dotted > 0; b.spoilt {
-		return
-	}
-	b.verdict, b.seconds, b.counted = "passed", string(header[3]), string(header[1])
-	if header[2] != nil {
-		b.verdict = "skipped"
+	header := bytes.TrimSuffix(rec.Msg, []byte(" seconds]"))
+	open := bytes.LastIndexByte(header, '[')
+	seconds := bytes.TrimPrefix(header[open+1:], []byte("SLOW TEST:"))
+	lead := bytes.TrimSuffix(bytes.TrimSuffix(header[:max(open, 0)], []byte("[SLOW TEST] ")), []byte(" "))
+	node, nodePassed := bytes.CutSuffix(lead, []byte(" PASSED"))
+	switch {
+	case b.verdict != "", b.dotted > 0, len(seconds) == 0, len(bytes.Trim(seconds, "0123456789.")) > 0:
+		b.spoilt = true
+	case string(lead) == "•":
+		b.verdict, b.seconds, b.counted = "passed", string(seconds), ""
+	case nodePassed && starts(node, "[") && bytes.IndexByte(node, ']') == len(node)-1:
+		b.verdict, b.seconds, b.counted = "passed", string(seconds), string(node)
+	case starts(lead, "S [SKIPPED]"), starts(lead, "S [SKIPPING]"):
+		b.verdict, b.seconds, b.counted = "skipped", string(seconds), ""
+	default:
+		b.spoilt = true
 	}
 }
 
