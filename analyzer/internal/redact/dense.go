@@ -14,9 +14,9 @@ var denseSets = simd.Sets{
 	simd.SetOf(func(c byte) bool { return c == '=' }),
 }
 
-// nextDense returns a place within the first run of blobChars, from i on, that is dense enough to hold a blob or a
-// bootstrap token, or len(s). That takes 16 bytes without a separator, or a capital among 16, or among 6 before padding.
-func nextDense(s string, i int) int {
+// nextDense returns a part of the first run of blobChars, from i on, that is dense enough to hold a blob or a bootstrap token.
+// That takes 16 bytes without a separator, or a capital among 16, or among 6 before padding.
+func nextDense(s string, i int) span {
 	const sixteen = minEncodedText
 	for ; i < len(s); i += simd.Width - sixteen {
 		run, unbroken, capitals, padding := denseSets.Masks(s[i:])
@@ -30,13 +30,14 @@ func nextDense(s string, i int) int {
 			unbroken |= 0xffff << (simd.Width - sixteen)
 		}
 		if dense := sixteenInARow(unbroken) | afterCapital&(long<<sixteen|six<<6&padding)>>1; dense != 0 {
-			return i + bits.TrailingZeros64(dense)
+			at := bits.TrailingZeros64(dense)
+			return span{i + bits.Len64(^run&(1<<at-1)), i + at + bits.TrailingZeros64(^(run >> at))}
 		}
 		if len(s)-i <= simd.Width {
 			break
 		}
 	}
-	return len(s)
+	return span{}
 }
 
 // sixteenInARow keeps the bits at which sixteen start.
@@ -50,12 +51,10 @@ func sixteenInARow(mask uint64) uint64 {
 // denseRuns yields each such run, from a place on.
 func denseRuns(s string, from int) iter.Seq[span] {
 	return func(yield func(span) bool) {
-		for at := nextDense(s, from); at < len(s); {
-			run := span{from + blobChars.skipBack(s[from:], at-from), blobChars.skip(s, at)}
-			if !yield(run) {
+		for run := nextDense(s, from); run.found(); run = nextDense(s, run.end) {
+			if run = (span{from + blobChars.skipBack(s[from:], run.start-from), blobChars.skip(s, run.end)}); !yield(run) {
 				return
 			}
-			at = nextDense(s, run.end)
 		}
 	}
 }
