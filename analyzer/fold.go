@@ -15,20 +15,31 @@ import (
 
 // A FoldView takes the lines of a log in order, with those marked that a loop or a summary stands for.
 type FoldView interface {
-	// Shows is asked before Line. A line that will not be shown comes without its text, which saves redacting it.
-	Shows(*report.LogLine) bool
-	Line(report.LogLine) error
+	// Line takes a line without its text, and says whether it shows that. If not, the lines that the same Fold hides next may not come.
+	Line(report.LogLine) (shows bool, err error)
+	// Text follows if it does, and must not keep the bytes.
+	Text([]byte) error
 }
 
 // Fold is FoldInto for a caller that wants the text of every line, and its Loop.
 func (a *Analyzer) Fold(ctx context.Context, folder fs.FS, name string, yield func(report.LogLine) error) error {
-	return a.FoldInto(ctx, folder, name, everyLine(yield))
+	return a.FoldInto(ctx, folder, name, &everyLine{yield: yield})
 }
 
-type everyLine func(report.LogLine) error
+type everyLine struct {
+	yield func(report.LogLine) error
+	line  report.LogLine
+}
 
-func (everyLine) Shows(*report.LogLine) bool       { return true }
-func (f everyLine) Line(line report.LogLine) error { return f(line) }
+func (e *everyLine) Line(line report.LogLine) (bool, error) {
+	e.line = line
+	return true, nil
+}
+
+func (e *everyLine) Text(text []byte) error {
+	e.line.Text = string(text)
+	return e.yield(e.line)
+}
 
 // FoldInto folds the named log.
 //
@@ -58,8 +69,8 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 	ahead.scanner.Lend(ahead.job.Release)
 	var secrets redact.Lines
 	cross := boundary(redact.Text).remembering()
-	_, wantsAll := view.(everyLine)
-	var line report.LogLine
+	_, wantsAll := view.(*everyLine)
+	var shown []byte
 	for seq := 0; ; seq++ {
 		if err := ahead.settle(seq); err != nil {
 			return err
@@ -68,7 +79,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 		if rec == nil {
 			break
 		}
-		line = report.LogLine{Line: rec.Line, Unended: end.last != '\n'}
+		line := report.LogLine{Line: rec.Line, Unended: end.last != '\n'}
 		if wantsAll {
 			line.Loop, line.Opens = ahead.job.LoopOf(seq)
 		}
@@ -79,14 +90,23 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 		if line.OpensFold {
 			cross.fold(line.Fold)
 		}
-		if view.Shows(&line) {
-			if line.Text = secrets.Text(string(rec.Text)); len(rec.Prefix) > 0 {
-				line.Text = redact.Text(string(rec.Prefix)) + line.Text
+		shows, err := view.Line(line)
+		switch {
+		case err != nil:
+		case shows:
+			if shown = shown[:0]; len(rec.Prefix) > 0 {
+				shown = append(shown, redact.Text(string(rec.Prefix))...)
 			}
-		} else if watched || secrets.Pending() {
+			shown = secrets.Append(shown, rec.Text)
+			err = view.Text(shown)
+		case watched || secrets.Pending():
 			secrets.Shield(rec.Text)
+		default:
+			skipped := ahead.job.Skip(line.Fold)
+			text.SkipLines(skipped)
+			seq += skipped
 		}
-		if err := view.Line(line); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -119,7 +139,7 @@ type loopFinder struct {
 
 func (f *loopFinder) settle(seq int) error {
 	// The two readings take turns of many records, since each has much code and many tables of its own to keep in the processor's cache.
-	const turn = 512
+	const turn = 4096
 	for !f.done && !f.job.Settled(seq) {
 		for i := 0; i < turn && !f.done; i++ {
 			if err := f.read(); err != nil {

@@ -32,6 +32,8 @@ type FoldWriter struct {
 	declined []declinedFold
 	// unfinished is the log's line that the output is in the middle of, or 0.
 	unfinished int
+	// spaced means that a space is to part the next text from what is on that line.
+	spaced bool
 	// unended means that the latest line had no newline.
 	unended bool
 }
@@ -49,18 +51,9 @@ func NewFoldWriter(w io.Writer, options Options) *FoldWriter {
 	return f
 }
 
-// Shows reports whether Line may print the line's own text.
-func (f *FoldWriter) Shows(line *report.LogLine) bool {
-	return line.Fold == nil || line.Kept || line.OpensFold || f.findDeclined(line.Fold) >= 0
-}
-
-func (f *FoldWriter) findDeclined(fold *report.Fold) int {
-	return slices.IndexFunc(f.declined, func(d declinedFold) bool { return d.fold == fold })
-}
-
 // passDeclined counts a line of a fold, and reports whether that was declined.
 func (f *FoldWriter) passDeclined(fold *report.Fold) bool {
-	i := f.findDeclined(fold)
+	i := slices.IndexFunc(f.declined, func(d declinedFold) bool { return d.fold == fold })
 	if i < 0 {
 		return false
 	}
@@ -70,20 +63,31 @@ func (f *FoldWriter) passDeclined(fold *report.Fold) bool {
 	return true
 }
 
-// Line takes the log's next line.
-func (f *FoldWriter) Line(line report.LogLine) error {
+// Line takes the log's next line, and reports whether Text is to follow.
+func (f *FoldWriter) Line(line report.LogLine) (shows bool, err error) {
 	if fold := line.Fold; line.OpensFold && !f.open(fold, line.Line) {
 		f.declined = append(f.declined, declinedFold{fold, fold.Lines + fold.Pieces + len(fold.Kept)})
 	}
+	f.unended = line.Unended
 	switch {
 	case line.Fold == nil || f.passDeclined(line.Fold):
-		f.write(line.Line, printable(line.Text), line.Glued)
+		f.begin(line.Line, line.Glued)
 	case line.Kept && line.OpensFold && line.Fold.Times > 0:
-		f.keep(countedPlace(line.Fold), line.Line, line.Text)
+		f.lead(countedPlace(line.Fold), line.Line)
 	case line.Kept:
-		f.keep(lineName(line.Line), line.Line, line.Text)
+		f.lead(lineName(line.Line), line.Line)
+	default:
+		return false, f.err
 	}
-	f.unended = line.Unended
+	return true, f.err
+}
+
+// Text prints the text of the latest line.
+func (f *FoldWriter) Text(text []byte) error {
+	if !isPrintable(text) {
+		text = []byte(printable(string(text)))
+	}
+	f.write(text)
 	return f.err
 }
 
@@ -95,15 +99,20 @@ func (f *FoldWriter) Flush() error {
 	return f.out.Flush()
 }
 
-// write goes on with the output's line if the text is from the same line of the log.
-func (f *FoldWriter) write(line int, text string, glued bool) {
+// begin goes on with the output's line if what follows is from the same line of the log.
+func (f *FoldWriter) begin(line int, glued bool) {
 	if f.unfinished != line || f.Split && !glued {
 		f.endLine()
-	} else if !glued && text != "" {
+	}
+	f.unfinished, f.spaced = line, f.unfinished != 0 && !glued
+}
+
+func (f *FoldWriter) write(text []byte) {
+	if f.spaced && len(text) > 0 {
 		_ = f.out.WriteByte(' ')
 	}
-	_, f.err = f.out.WriteString(text)
-	f.unfinished = line
+	_, f.err = f.out.Write(text)
+	f.spaced = false
 }
 
 func (f *FoldWriter) endLine() {
@@ -145,7 +154,8 @@ func (f *FoldWriter) open(fold *report.Fold, line int) bool {
 	if len(inline)+1 >= room {
 		return false
 	}
-	f.write(line, inline, false)
+	f.begin(line, false)
+	f.write([]byte(inline))
 	return true
 }
 
@@ -160,10 +170,10 @@ func (s *screen) tell(fold *report.Fold) []byte {
 	return s.out.Bytes()
 }
 
-// keep prints a line of the log that a fold keeps, behind its place.
-func (f *FoldWriter) keep(place string, line int, text string) {
-	f.write(line, f.styled.paint(span{faint, foldMargin + place + leadEnd}), false)
-	f.write(line, printable(text), true)
+// lead prints the place of a line that a fold keeps.
+func (f *FoldWriter) lead(place string, line int) {
+	f.begin(line, false)
+	f.write([]byte(f.styled.paint(span{faint, foldMargin + place + leadEnd})))
 }
 
 // countedPlace is "L482-727 ×50 in 4m55s".

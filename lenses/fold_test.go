@@ -25,7 +25,7 @@ func TestFoldWriterReplacesALoopWithItsTransitions(t *testing.T) {
 		{Line: 102, Text: "round", Fold: fold},
 		{Line: 700, Text: ""},
 	} {
-		if err := folded.Line(line); err != nil {
+		if _, err := show(folded, line); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -76,7 +76,7 @@ func TestAFoldIsNeverLongerThanItsLines(t *testing.T) {
 		var out strings.Builder
 		folded := NewFoldWriter(&out, Options{})
 		for i, text := range []string{"a", "b"} {
-			if err := folded.Line(report.LogLine{Line: i + 1, Text: text, Fold: fold, OpensFold: i == 0, Kept: i == 0}); err != nil {
+			if _, err := show(folded, report.LogLine{Line: i + 1, Text: text, Fold: fold, OpensFold: i == 0, Kept: i == 0}); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -96,7 +96,7 @@ func TestFoldsThatAreNotWorthItKeepTheirLinesAndAreThenForgotten(t *testing.T) {
 		{Line: 2, Text: "c", Fold: pasted},
 		{Line: 3, Text: "d", Fold: whole},
 	} {
-		if shows, err := folded.Shows(&line), folded.Line(line); !shows || err != nil {
+		if shows, err := show(folded, line); !shows || err != nil {
 			t.Errorf("%q: shown %t, %v", line.Text, shows, err)
 		}
 	}
@@ -128,15 +128,22 @@ func TestAFoldStopsAtTheFirstFailedWrite(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()
 	long := report.LogLine{Line: 1, Text: strings.Repeat("x", 1<<20)}
-	if err := NewFoldWriter(closed, Options{}).Line(long); !errors.Is(err, io.ErrClosedPipe) {
+	if _, err := show(NewFoldWriter(closed, Options{}), long); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func show(folded *FoldWriter, line report.LogLine) (shown bool, err error) {
+	if shown, err = folded.Line(line); shown && err == nil {
+		err = folded.Text([]byte(line.Text))
+	}
+	return shown, err
 }
 
 func writeFolded(w io.Writer, lines []report.LogLine, options Options) error {
 	folded := NewFoldWriter(w, options)
 	for _, line := range lines {
-		if err := folded.Line(line); err != nil {
+		if _, err := show(folded, line); err != nil {
 			return err
 		}
 	}

@@ -33,16 +33,21 @@ func isPlain(text string) bool { return plainPrefix([]byte(text)) == len(text) }
 
 // printable drops what could move a cursor or reorder text. It keeps tabs.
 func printable(text string) string {
-	for rest := text; ; {
-		if rest = rest[plainPrefix([]byte(rest)):]; rest == "" {
-			return text
-		}
-		r, size := utf8.DecodeRuneInString(rest)
-		if r == utf8.RuneError || printableRune(r) != r {
-			return strings.Map(printableRune, text)
-		}
-		rest = rest[size:]
+	if isPrintable([]byte(text)) {
+		return text
 	}
+	return strings.Map(printableRune, text)
+}
+
+func isPrintable(text []byte) bool {
+	for text = text[plainPrefix(text):]; len(text) > 0; text = text[plainPrefix(text):] {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError || printableRune(r) != r {
+			return false
+		}
+		text = text[size:]
+	}
+	return true
 }
 
 func printableRune(r rune) rune {

@@ -14,9 +14,6 @@ const (
 	// MaxFailed is how many failed tests are read in full; the rest are only counted.
 	MaxFailed = 300
 	maxStates = 500
-	// maxLoops is how many of the latest loops are kept, and how many of the longest.
-	maxLoops     = 10
-	loopsPerStep = 4
 )
 
 // Builder takes what readers observe, record by record, and builds a Log.
@@ -31,6 +28,8 @@ type Builder struct {
 	errors  errorTable
 	repeats repeats
 	longest []*Loop
+	// spare has, for each kind, loops that nothing refers to any more.
+	spare   [loopKinds][]*Loop
 	command int
 	speaker candidate.Speaker
 	// crash is the error whose stack trace is under way.
@@ -126,6 +125,11 @@ func (b *Builder) own(rec *logline.Record, use Use, said logline.Wording, contin
 	b.owners.extend()
 	e := b.owners.at(rec.Seq)
 	if b.owners.measure(e, rec); len(rec.Msg) == 0 {
+		return
+	}
+	// Most lines of a long log are the rows of a loop that will stand for them, whatever their words.
+	if use == Spent && e.grade == 0 && rec.Level < logline.Error && e.loop != nil && e.loop.isTold() && e.loop.keeps() > mentioned {
+		b.owners.endRun()
 		return
 	}
 	if said.Template == 0 {
@@ -242,59 +246,6 @@ func (b *Builder) AddState(state State) {
 // ForgetStates notes that an object has become healthy.
 func (b *Builder) ForgetStates(subject string) {
 	b.States = slices.DeleteFunc(b.States, func(s State) bool { return s.Subject == subject })
-}
-
-// NewLoop starts a loop, which its reader must close.
-func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
-	return &Loop{Name: name, Kind: kind, Artifact: b.Artifact}
-}
-
-// Fold notes that loop stands for rec.
-func (b *Builder) Fold(rec *logline.Record, loop *Loop) {
-	loop.Touch(rec.Line, rec.Part)
-	b.FoldRange(rec.Seq, rec.Seq, loop)
-}
-
-// CloseLoop ends a loop and files it under the current step.
-func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
-	loop.close(outcome)
-	if loop.Rounds == 0 {
-		return
-	}
-	if !loop.leftBehind {
-		b.step.Loops = appendLatest(b.step.Loops, loop)
-	}
-	if !loop.Worthwhile() {
-		b.discard(loop)
-		return
-	}
-	b.LoopCount++
-	if b.Loops = append(b.Loops, loop); len(b.Loops) <= maxLoops {
-		return
-	}
-	b.longest = append(b.longest, b.Loops[0])
-	b.Loops = slices.Delete(b.Loops, 0, 1)
-	if len(b.longest) > maxLoops {
-		shortest := slices.Index(b.longest, slices.MinFunc(b.longest, func(x, y *Loop) int { return cmp.Compare(x.Rounds, y.Rounds) }))
-		b.discard(b.longest[shortest])
-		b.longest = slices.Delete(b.longest, shortest, shortest+1)
-	}
-}
-
-// discard lets the next repeating text reuse a loop that nothing refers to. A suite's log has one for nearly every spec.
-func (b *Builder) discard(loop *Loop) {
-	if loop.leftBehind && b.owners == nil {
-		b.repeats.spare = loop
-	}
-}
-
-// appendLatest gives up repeating text before a loop that a reader knows.
-func appendLatest(loops []*Loop, loop *Loop) []*Loop {
-	if len(loops) == loopsPerStep {
-		oldest := max(slices.IndexFunc(loops, func(l *Loop) bool { return l.Kind == Repeats }), 0)
-		loops = slices.Delete(loops, oldest, oldest+1)
-	}
-	return append(loops, loop)
 }
 
 // Finish ends the last step and returns the Log.

@@ -2,6 +2,7 @@ package fold
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -36,6 +37,8 @@ type span struct {
 	reason      string
 	message     []byte
 }
+
+const spanSize = int(unsafe.Sizeof(span{}))
 
 type moment struct {
 	round, line, part, seconds int32

@@ -54,7 +54,7 @@ func coverOf(e *entry) *Cover {
 		return e.cover
 	case e.is(spared):
 		return nil
-	case e.loop != nil && e.loop.Kind != Repeats && e.loop.Worthwhile():
+	case e.loop != nil && e.loop.isTold():
 		return e.loop.transitions()
 	case e.cover != nil && e.cover.void:
 		return nil
@@ -62,24 +62,32 @@ func coverOf(e *entry) *Cover {
 	return e.cover
 }
 
+// isTold reports whether a fold prints the loop's transitions in place of its lines.
+func (l *Loop) isTold() bool { return l.Kind != Repeats && l.Worthwhile() }
+
+// keeps returns the least grade of error that stays in sight beside those.
+func (l *Loop) keeps() grade {
+	switch {
+	case l.Quotes:
+		return declared
+	case l.Kind == Listing, l.Kind == Wait:
+		return mentioned
+	}
+	return suspect
+}
+
+// transitions quotes a subject that cleared only if it was alone, or if LoopOf has written the loop out already.
 func (l *Loop) transitions() *Cover {
 	if l.cover == nil {
-		l.cover = &Cover{last: l.lastSeq, keeps: suspect}
-		switch {
-		case l.Quotes:
-			l.cover.keeps = declared
-		case l.Kind == Listing, l.Kind == Wait:
-			l.cover.keeps = mentioned
-		}
-		l.cover.fold.Loop = l.report()
+		l.cover = &Cover{last: l.lastSeq, keeps: l.keeps(), fold: report.Fold{Loop: l.report(len(l.Conditions) == 1)}}
 	}
 	return l.cover
 }
 
-// report is Report, made once for all the lines that the loop stands for.
-func (l *Loop) report() *report.Loop {
+// report writes the loop out once for all the lines that it stands for.
+func (l *Loop) report(quotesAll bool) *report.Loop {
 	if l.written == nil {
-		l.written = new(l.Report(nil))
+		l.written = new(l.write(nil, quotesAll))
 	}
 	return l.written
 }
@@ -91,7 +99,7 @@ func (b *Builder) LoopOf(seq int) (loop *report.Loop, opens bool) {
 		return nil, false
 	}
 	opens, l.opened = !l.opened, true
-	return l.report(), opens
+	return l.report(true), opens
 }
 
 // Place says what stands for record seq, which is on line.Line. It must be asked about each record once, in order.
@@ -115,9 +123,34 @@ func (b *Builder) Place(seq int, line *report.LogLine) bool {
 	}
 	line.Glued = e.is(glued)
 	wasWatched := e.is(watched)
-	*e = entry{} // lets go of its loop
-	o.entries, o.base = o.entries[1:], seq+1
+	b.forget(1)
 	return wasWatched
+}
+
+// Skip is Place for the next records that fold hides, as long as each ends its line and Watch was not told of it. It returns how many they are.
+func (b *Builder) Skip(fold *report.Fold) (n int) {
+	o := b.owners
+	for ; o.base+n < o.horizon; n++ {
+		e := &o.entries[n]
+		if e.flags&(placed|kept|watched) != placed || e.cover == nil || &e.cover.fold != fold || o.entries[n+1].is(sameLine) {
+			break
+		}
+	}
+	b.forget(n)
+	return n
+}
+
+// forget lets go of the next n records, and of the loops and covers that end with them.
+func (b *Builder) forget(n int) {
+	o := b.owners
+	for i := range o.entries[:n] {
+		e := &o.entries[i]
+		if e.loop != nil && e.loop.closed && e.loop.lastSeq == o.base+i {
+			b.drop(e.loop)
+		}
+		*e = entry{}
+	}
+	o.entries, o.base = o.entries[n:], o.base+n
 }
 
 // open makes a cover's records final, chooses those that stay in sight, and measures the rest.

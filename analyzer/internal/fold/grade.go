@@ -61,7 +61,7 @@ func withNumber(key uint32, msg []byte, start int) uint32 {
 
 func endsInAny(text []byte, endings []string) bool {
 	for _, ending := range endings {
-		if len(text) >= len(ending) && sieve.HasPrefix(logline.View(text[len(text)-len(ending):]), ending) {
+		if len(text) >= len(ending) && text[len(text)-1]|0x20 == ending[len(ending)-1] && sieve.HasPrefix(logline.View(text[len(text)-len(ending):]), ending) {
 			return true
 		}
 	}

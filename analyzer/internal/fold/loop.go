@@ -37,6 +37,7 @@ const (
 	Listing
 	// Wait is a Gomega wait, which prints only its last round.
 	Wait
+	loopKinds
 )
 
 // Words that readers write and a diagnosis looks for.
@@ -76,7 +77,11 @@ type Loop struct {
 	// first is what the latest round showed first, and latest what the round under way showed last.
 	first, latest *Condition
 	// spare are from the loop that this one was before.
-	spare     []*Condition
+	spare []*Condition
+	// wear counts the bytes that it has taken in, as this loop and as those before.
+	wear int
+	// holders counts the lists that have it, and its reader until that closes it.
+	holders   int
 	dropped   int
 	stretches []stretch
 	// firstLine is the first line of the round under way, or 0.
@@ -160,7 +165,7 @@ func (l *Loop) see(c *Condition, reason string, message []byte, line, part int) 
 	}
 	c.seen, c.lineNumber, c.part = true, line, part
 	c.text, c.whole = append(c.text[:0], logline.Clip(message, maxMessage)...), len(message) <= maxMessage
-	*l.expected(), l.latest = c, c
+	*l.expected(), l.latest, l.wear = c, c, l.wear+len(c.text)+spanSize
 }
 
 // Touch notes that a line belongs to the round under way.
@@ -248,10 +253,10 @@ func (l *Loop) add(subject string) *Condition {
 	return c
 }
 
-// reset makes a closed loop a new one that has its memory.
-func (l *Loop) reset() {
+// reset starts a loop in the memory of the one that it was before.
+func (l *Loop) reset(name string, kind LoopKind, artifact string) {
 	*l = Loop{
-		Kind: l.Kind, Artifact: l.Artifact, spare: append(l.spare, l.Conditions...),
+		Name: name, Kind: kind, Artifact: artifact, holders: 1, wear: l.wear, spare: append(l.spare, l.Conditions...),
 		Conditions: l.Conditions[:0], active: l.active[:0], stretches: l.stretches[:0],
 	}
 }

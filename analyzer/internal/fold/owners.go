@@ -157,6 +157,6 @@ func (b *Builder) Settled(seq int) bool {
 			return false
 		}
 	}
-	loop := o.entries[seq-o.base].loop
+	loop := o.at(seq).loop
 	return loop == nil || loop.closed
 }

@@ -47,8 +47,6 @@ type repeats struct {
 	loop     *Loop
 	firstSeq int
 	members  []member
-	// spare is a loop that has been discarded, or nil.
-	spare *Loop
 	// idle counts the messages since the last member.
 	idle int
 	// round holds what is known of the round under way.
@@ -157,7 +155,7 @@ func (r *repeats) settle() {
 // feed adds a message to the loop. i is the index of its member, or negative if it has none yet.
 func (r *repeats) feed(m *message, i int) {
 	if r.loop == nil {
-		r.openLoop(m.firstSeq)
+		r.loop, r.firstSeq = r.builder.NewLoop("", Repeats), m.firstSeq
 	}
 	text, replaces := m.text.clipped(), i < 0 && !r.round.recurring && r.round.size >= r.lastSize
 	if i < 0 {
@@ -175,14 +173,6 @@ func (r *repeats) feed(m *message, i int) {
 	r.round.line, r.round.time = m.line, m.time
 	r.round.size++
 	r.round.recurring = r.round.recurring || m.next
-}
-
-func (r *repeats) openLoop(seq int) {
-	if r.loop, r.spare, r.firstSeq = r.spare, nil, seq; r.loop != nil {
-		r.loop.reset()
-	} else {
-		r.loop = r.builder.NewLoop("", Repeats)
-	}
 }
 
 func (r *repeats) addMember(template uint64, text []byte) (index int) {

@@ -24,19 +24,23 @@ const (
 type Roles map[string]report.Role
 
 // Report writes the loop out, without its secrets.
-func (l *Loop) Report(roles Roles) report.Loop {
+func (l *Loop) Report(roles Roles) report.Loop { return l.write(roles, true) }
+
+// write leaves out the messages of the subjects that cleared, unless it quotes all.
+func (l *Loop) write(roles Roles, quotesAll bool) report.Loop {
 	first, last := l.stretches[0].first, l.stretches[len(l.stretches)-1].last
+	told := l.mostTelling(roles)
 	loop := report.Loop{
 		Name: l.Name, Artifact: l.Artifact, Rounds: l.Rounds, Outcome: l.Outcome, Decisive: roles != nil,
 		Timed: first.time.Known() && last.seconds > 0, First: first.report(), Last: last.report(),
-		Phases: l.reportPhases(roles), Conditions: []report.Condition{}, Repeats: l.Kind == Repeats,
+		Phases: l.reportPhases(roles), Conditions: make([]report.Condition, 0, len(told)), Repeats: l.Kind == Repeats,
 	}
 	room := wholeMessages
-	for _, c := range l.mostTelling(roles) {
+	for _, c := range told {
 		if l.Kind == Repeats {
 			c = l.merelyStopped(c)
 		}
-		loop.Conditions = append(loop.Conditions, c.report(roles[c.Subject], &room))
+		loop.Conditions = append(loop.Conditions, c.report(roles[c.Subject], quotesAll || c.End != report.Cleared, &room))
 	}
 	loop.ConditionsOmitted = l.dropped + len(l.Conditions) - len(loop.Conditions)
 	return loop
@@ -82,12 +86,15 @@ func (l *Loop) merelyStopped(c *Condition) *Condition {
 	return stopped
 }
 
-func (c *Condition) report(role report.Role, room *int) report.Condition {
+func (c *Condition) report(role report.Role, quoted bool, room *int) report.Condition {
 	condition := report.Condition{
 		Subject: c.Subject, Reason: c.Reason, End: c.End, Role: role, Group: c.group(), Spans: make([]report.Span, 0, len(c.spans)),
 	}
 	for _, s := range c.spans {
-		message := redact.Text(string(s.message))
+		message := ""
+		if quoted {
+			message = redact.Text(string(s.message))
+		}
 		if *room -= len(message); *room < 0 {
 			message = Abridge(message, maxShown)
 		}

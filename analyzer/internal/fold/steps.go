@@ -78,6 +78,9 @@ func (b *Builder) forgetEarlySteps() {
 		early := b.Steps[n]
 		early.Errors = slices.Clone(thin(early.Errors, keptOfPassed))
 		if early.Outcome == report.Passed {
+			for _, loop := range early.Loops {
+				b.drop(loop)
+			}
 			early.Loops = nil
 		}
 	}

@@ -99,6 +99,13 @@ func (l *lineReader) nextUsual() (line []byte, hadColours bool) {
 	return line, hadColours
 }
 
+// skip passes the next line, unless it has limit bytes or more, or does not end in the buffer.
+func (l *lineReader) skip(limit int) bool {
+	length := bytes.IndexByte(l.buffer[l.from:min(l.from+limit, len(l.buffer))], l.end)
+	l.from += length + 1
+	return length >= 0
+}
+
 // next returns the rest of the line without its ending or, if partial, as much as the buffer holds.
 func (l *lineReader) next() (line []byte, partial bool) {
 	length := bytes.IndexByte(l.buffer[l.from:], l.end)

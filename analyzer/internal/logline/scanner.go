@@ -81,6 +81,19 @@ func (s *Scanner) NextUnparsed() *Record {
 	return s.nextOfAny()
 }
 
+// SkipLines is NextUnparsed n times over, for records that are each known to end a line.
+func (s *Scanner) SkipLines(n int) {
+	for range n {
+		// A line that may be a paste must take its turn among the cuts.
+		if !s.inLine && s.input.skip(shortestPaste) {
+			s.countLine()
+			s.seq++
+		} else {
+			s.NextUnparsed()
+		}
+	}
+}
+
 // nextOfAny makes no use of what most lines are like.
 func (s *Scanner) nextOfAny() *Record {
 	if !s.inLine {

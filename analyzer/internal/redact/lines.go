@@ -59,13 +59,22 @@ func (l *Lines) Text(line string) string {
 	return line
 }
 
+// Append is Text for a line whose bytes will be reused. It adds the result to out.
+func (l *Lines) Append(out, line []byte) []byte {
+	out = append(out, l.Text(view(line))...)
+	l.detach()
+	return out
+}
+
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // Pending reports whether the next line may hold a secret that only the lines above it reveal.
 func (l *Lines) Pending() bool { return l.pending }
 
 // Watches is asked of each line of a log, whose message is the line without its headers and indentation.
 // It reports whether Shield must see the line, and costs most a glance at their ends.
 func (l *Lines) Watches(message []byte) bool {
-	return l.pending || mayIntroduce(unsafe.String(unsafe.SliceData(message), len(message)))
+	return l.pending || mayIntroduce(view(message))
 }
 
 // Shield returns the line redacted, if it holds a secret that only the lines above it reveal.
@@ -74,7 +83,7 @@ func (l *Lines) Shield(line []byte) (masked string, holds bool) {
 		masked = l.Text(string(line))
 		return masked, strings.Contains(masked, Mask)
 	}
-	l.skim(unsafe.String(unsafe.SliceData(line), len(line)))
+	l.skim(view(line))
 	return "", false
 }
 
@@ -86,7 +95,14 @@ func (l *Lines) skim(line string) {
 		return
 	}
 	l.remember(line)
-	l.name, l.value, l.lead, l.block.key = strings.Clone(l.name), strings.Clone(l.value), strings.Clone(l.lead), strings.Clone(l.block.key)
+	l.detach()
+}
+
+// detach copies what is remembered of a line whose bytes will be reused.
+func (l *Lines) detach() {
+	if l.pending {
+		l.name, l.value, l.lead, l.block.key = strings.Clone(l.name), strings.Clone(l.value), strings.Clone(l.lead), strings.Clone(l.block.key)
+	}
 }
 
 // mayIntroduce is a quick test for a trimmed line that could leave a secret pending.

@@ -257,7 +257,9 @@ func TestLines(t *testing.T) {
 		var got, want []string
 		for _, marked := range log {
 			line, masked := plainAndMasked(marked)
-			got, want = append(got, lines.Text(line)), append(want, masked)
+			buffer := []byte(line)
+			got, want = append(got, string(lines.Append(nil, buffer))), append(want, masked)
+			clear(buffer)
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"strings"
-	"unsafe"
 )
 
 // standIn takes a value's place in a file that is yet to be parsed, where Mask's brackets would break YAML.
@@ -66,7 +65,7 @@ func (s *screen) pass() {
 		end = bytes.LastIndexByte(s.held, '\n') + 1
 	}
 	// The text is read in place, so whatever outlives this buffer must be a copy.
-	text := unsafe.String(unsafe.SliceData(s.held), end)
+	text := view(s.held[:end])
 	if s.err == nil && !strings.HasSuffix(text, "\n") {
 		end -= 2 * maxKnown
 		if gap := strings.LastIndexAny(text[end-maxKnown+1:end], ",;{"); gap >= 0 {

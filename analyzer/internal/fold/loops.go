@@ -1,0 +1,80 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/report"
+)
+
+const (
+	// maxLoops is how many of the latest loops are kept, and how many of the longest.
+	maxLoops     = 10
+	loopsPerStep = 4
+	// maxSpare is about as many loops as a fold prints while its first reading waits, and maxWear bounds the memory of each.
+	maxSpare, maxWear = 128, 256 << 10
+)
+
+// NewLoop starts a loop, which its reader must close. After that the loop may be reused, unless it is a Wait, which its test keeps.
+func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
+	var loop *Loop
+	if n := len(b.spare[kind]) - 1; n >= 0 {
+		loop, b.spare[kind] = b.spare[kind][n], b.spare[kind][:n]
+	} else {
+		loop = new(Loop)
+	}
+	if loop.reset(name, kind, b.Artifact); b.owners != nil {
+		loop.holders++ // until its last line is printed
+	}
+	return loop
+}
+
+// Fold notes that loop stands for rec.
+func (b *Builder) Fold(rec *logline.Record, loop *Loop) {
+	loop.Touch(rec.Line, rec.Part)
+	b.FoldRange(rec.Seq, rec.Seq, loop)
+}
+
+// CloseLoop ends a loop and files it under the current step.
+func (b *Builder) CloseLoop(loop *Loop, outcome report.Outcome) {
+	loop.close(outcome)
+	if loop.Rounds > 0 && !loop.leftBehind {
+		b.fileUnderStep(loop)
+	}
+	if loop.Worthwhile() {
+		b.fileUnderLog(loop)
+	}
+	b.drop(loop)
+}
+
+// fileUnderStep gives up repeating text before a loop that a reader knows.
+func (b *Builder) fileUnderStep(loop *Loop) {
+	if loops := b.step.Loops; len(loops) == loopsPerStep {
+		oldest := max(slices.IndexFunc(loops, func(l *Loop) bool { return l.Kind == Repeats }), 0)
+		b.drop(loops[oldest])
+		b.step.Loops = slices.Delete(loops, oldest, oldest+1)
+	}
+	b.step.Loops, loop.holders = append(b.step.Loops, loop), loop.holders+1
+}
+
+func (b *Builder) fileUnderLog(loop *Loop) {
+	b.LoopCount++
+	if b.Loops, loop.holders = append(b.Loops, loop), loop.holders+1; len(b.Loops) <= maxLoops {
+		return
+	}
+	b.longest = append(b.longest, b.Loops[0])
+	b.Loops = slices.Delete(b.Loops, 0, 1)
+	if len(b.longest) > maxLoops {
+		shortest := slices.Index(b.longest, slices.MinFunc(b.longest, func(x, y *Loop) int { return cmp.Compare(x.Rounds, y.Rounds) }))
+		b.drop(b.longest[shortest])
+		b.longest = slices.Delete(b.longest, shortest, shortest+1)
+	}
+}
+
+// drop lets the next loop of its kind reuse one that has lost its last holder. A suite's log has one for nearly every spec.
+func (b *Builder) drop(loop *Loop) {
+	if loop.holders--; loop.holders == 0 && loop.Kind != Wait && loop.wear < maxWear && len(b.spare[loop.Kind]) < maxSpare {
+		b.spare[loop.Kind] = append(b.spare[loop.Kind], loop)
+	}
+}
