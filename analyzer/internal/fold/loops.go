@@ -12,7 +12,7 @@ const (
 	// maxLoops is how many of the latest loops are kept, and how many of the longest.
 	maxLoops     = 10
 	loopsPerStep = 4
-	// maxSpare is about as many loops as a fold prints while its first reading waits, and maxWear bounds the memory of each.
+	// maxSpare is about as many loops as a fold prints while its first reading waits, and maxWear bounds the memory of all but the first.
 	maxSpare, maxWear = 128, 256 << 10
 )
 
@@ -74,7 +74,9 @@ func (b *Builder) fileUnderLog(loop *Loop) {
 
 // drop lets the next loop of its kind reuse one that has lost its last holder. A suite's log has one for nearly every spec.
 func (b *Builder) drop(loop *Loop) {
-	if loop.holders--; loop.holders == 0 && loop.Kind != Wait && loop.wear < maxWear && len(b.spare[loop.Kind]) < maxSpare {
-		b.spare[loop.Kind] = append(b.spare[loop.Kind], loop)
+	spare := &b.spare[loop.Kind]
+	hasRoom := len(*spare) == 0 || len(*spare) < maxSpare && loop.wear < maxWear
+	if loop.holders--; loop.holders == 0 && loop.Kind != Wait && hasRoom {
+		*spare = append(*spare, loop)
 	}
 }
