@@ -36,7 +36,7 @@ func nameRepeat(msg []byte) (subject, reason string) {
 	return withoutMiddle(redact.Text(string(msg))), fold.Repeating
 }
 
-// withoutMiddle shortens a message to a subject's length. An error's root is at its end, so that stays.
+// withoutMiddle shortens a redacted message to a subject's length. An error's root is at its end, so that stays.
 func withoutMiddle(text string) string {
 	const head, tail = 70, 87
 	if len(text) <= head+len(" … ")+tail {
@@ -46,7 +46,7 @@ func withoutMiddle(text string) string {
 	if space := strings.IndexByte(end, ' '); space < tail/2 {
 		end = end[space+1:]
 	}
-	return strings.ToValidUTF8(string(logline.Clip([]byte(text), head))+" … "+end, "")
+	return strings.ToValidUTF8(text[:logline.CutAt(text, head)]+" … "+end, "")
 }
 
 func cutStatus(msg []byte) (what, state []byte, found bool) {

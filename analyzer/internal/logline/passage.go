@@ -1,7 +1,6 @@
 package logline
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,10 +42,15 @@ func clipLong(text []byte, limit int) []byte {
 			return text
 		}
 	}
-	if space := bytes.LastIndexByte(text[:limit], ' '); space > limit/2 {
-		return text[:space]
+	return text[:CutAt(View(text), limit)]
+}
+
+// CutAt returns where to cut a text that is longer than limit: between words if it can.
+func CutAt(text string, limit int) int {
+	if space := strings.LastIndexByte(text[:limit], ' '); space > limit/2 {
+		return space
 	}
-	return text[:limit]
+	return limit
 }
 
 // Quote returns the line as evidence.
