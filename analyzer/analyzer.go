@@ -18,7 +18,7 @@ import (
 
 // Version changes whenever the same input may give another report. Stored
 // reports of another version are made again.
-const Version = "5"
+const Version = "6"
 
 // BuildLog is the name of a run's main log.
 const BuildLog = report.BuildLog

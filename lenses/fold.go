@@ -180,7 +180,7 @@ func (f *FoldWriter) lead(place string, line int) {
 func countedPlace(fold *report.Fold) string {
 	place := lineRange(fold) + " ×" + strconv.Itoa(fold.Times)
 	if fold.Seconds > 0 {
-		place += " in " + duration(fold.Seconds)
+		place += " in " + report.Elapsed(fold.Seconds)
 	}
 	return place
 }

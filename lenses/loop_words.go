@@ -28,7 +28,7 @@ func whenIn(loop *report.Loop, m report.Moment) string {
 func loopExtent(loop *report.Loop) string {
 	extent := report.Count(loop.Rounds, "round")
 	if seconds := loop.Last.Seconds - loop.First.Seconds; loop.Timed && seconds > 0 {
-		extent += " in " + duration(seconds)
+		extent += " in " + report.Elapsed(seconds)
 	}
 	return joined(", ", extent, loopEndings[loop.Outcome])
 }

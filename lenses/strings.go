@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -104,18 +103,6 @@ func digits(n int) int {
 		count++
 	}
 	return count
-}
-
-func duration(seconds int) string {
-	switch {
-	case seconds >= 3600:
-		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds%3600/60)
-	case seconds < 60:
-		return strconv.Itoa(seconds) + "s"
-	case seconds%60 == 0:
-		return fmt.Sprintf("%dm", seconds/60)
-	}
-	return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
 }
 
 func times(n int) string {

@@ -97,7 +97,7 @@ func newTimeline(loop *report.Loop, links linker) timeline {
 			Ending: phaseEnding(loop, i), Rounds: report.Count(phase.Rounds, "round"), Link: d.link(phase.First),
 		}
 		if seconds := phase.Last.Seconds - phase.First.Seconds; loop.Timed && seconds > 0 {
-			s.Duration = duration(seconds)
+			s.Duration = report.Elapsed(seconds)
 		}
 		t.Stages = append(t.Stages, s)
 		if n := len(t.Ticks); n == 0 || (s.X >= t.Ticks[n-1].X+tickGap && s.X <= 100-2*tickGap) {

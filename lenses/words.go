@@ -25,7 +25,7 @@ func runDuration(run report.Run) string {
 	if run.Started.IsZero() || !run.Finished.After(run.Started) {
 		return ""
 	}
-	return duration(int(run.Finished.Sub(run.Started) / time.Second))
+	return report.Elapsed(int(run.Finished.Sub(run.Started) / time.Second))
 }
 
 // passed says whether the report needs no more than its one quiet line.
@@ -198,7 +198,7 @@ func stepDuration(step report.Step) string {
 	if step.Seconds == 0 {
 		return ""
 	}
-	return duration(step.Seconds)
+	return report.Elapsed(step.Seconds)
 }
 
 // tellingSteps keeps the steps that failed, and as many of the longest as make up limit, in their order.

@@ -2,7 +2,6 @@ package describe
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -29,7 +28,7 @@ func (d *diagnosis) headline() string {
 		if symptom.Kind == candidate.FailedCleanUp {
 			what = cmp.Or(doing, "Clean-up")
 		}
-		ending := " timed out after " + duration(symptom.Waited) + prefixed(" at ", strings.TrimPrefix(path.Base(symptom.Place), "."))
+		ending := " timed out after " + report.Elapsed(symptom.Waited) + prefixed(" at ", strings.TrimPrefix(path.Base(symptom.Place), "."))
 		return shorten(redact.Text(what), report.MaxHeadline-len(ending)) + ending
 	}
 	// A message may be nothing but punctuation.
@@ -125,14 +124,4 @@ func suffixed(text, suffix string) string {
 func lowerFirst(text string) string {
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToLower(text[:size]) + text[size:]
-}
-
-func duration(seconds int) string {
-	switch {
-	case seconds < 60:
-		return fmt.Sprintf("%ds", seconds)
-	case seconds%60 == 0:
-		return fmt.Sprintf("%dm", seconds/60)
-	}
-	return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
 }

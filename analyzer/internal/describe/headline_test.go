@@ -65,3 +65,11 @@ func TestConfidenceFollowsTheEvidence(t *testing.T) {
 		}
 	}
 }
+
+func TestALongWaitIsToldAsItsLoopIs(t *testing.T) {
+	rounds := runtest.Repeat(10, func(i int) string { return runtest.ValidationRound(60*i, runtest.MachineRow("i-0a1")) })
+	got := runtest.Cause(t, runtest.Analyze(t, runtest.FailedRun(runtest.ValidationBegins+rounds+runtest.ValidationGivesUp))).Symptom
+	if want := "kops validate cluster gave up after 1h30m"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -103,11 +103,8 @@ func (d *diagnosis) remarks() (remarks []string) {
 func loopLength(loop *fold.Loop) string { return length(loop.Rounds, loop.Seconds()) }
 
 func length(rounds, seconds int) string {
-	switch {
-	case seconds > 0:
-		return duration(seconds)
-	case rounds == 1:
-		return "1 round"
+	if seconds > 0 {
+		return report.Elapsed(seconds)
 	}
-	return fmt.Sprintf("%d rounds", rounds)
+	return report.Count(rounds, "round")
 }
