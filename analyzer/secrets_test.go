@@ -210,3 +210,14 @@ func TestSettingInASecretIsMaskedOnlyInPlace(t *testing.T) {
 		t.Errorf("got %s", rep.Summary)
 	}
 }
+
+func TestAFoldHidesAValueAboveItsNameWhereverABufferEnds(t *testing.T) {
+	const secret, buffer = "Zk8qLm3vTx9w", 64 << 10
+	variable := "- value: " + secret + "\n  name: DB_PASSWORD\n"
+	for before := buffer - len(variable) - 2; before <= buffer; before++ {
+		log := strings.Repeat("x", before-1) + "\n" + variable + "done\n"
+		if lines := runtest.Fold(t, log).Lines; strings.Contains(lines[1].Text, secret) {
+			t.Fatalf("after %d bytes: got %q", before, lines[1].Text)
+		}
+	}
+}

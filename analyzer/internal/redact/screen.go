@@ -28,8 +28,8 @@ type screen struct {
 	// held is read but not yet passed on, and ready is screened.
 	held  []byte
 	ready string
-	// passed is how much of held has been made ready.
-	passed int
+	// passed is how much of held has been made ready, and ahead how much more has been examined.
+	passed, ahead int
 }
 
 func (s *screen) Read(p []byte) (int, error) {
@@ -66,7 +66,16 @@ func (s *screen) pass() {
 	}
 	// The text is read in place, so whatever outlives this buffer must be a copy.
 	text := view(s.held[:end])
-	if s.err == nil && !strings.HasSuffix(text, "\n") {
+	s.examine(text[s.ahead:])
+	s.ahead = 0
+	switch {
+	case s.err != nil:
+	case strings.HasSuffix(text, "\n"):
+		// The last line waits for the next, which may name its value.
+		if last := strings.LastIndexByte(text[:end-1], '\n') + 1; last > 0 {
+			s.ahead, end = end-last, last
+		}
+	default:
 		end -= 2 * maxKnown
 		if gap := strings.LastIndexAny(text[end-maxKnown+1:end], ",;{"); gap >= 0 {
 			end += gap + 2 - maxKnown
@@ -74,6 +83,5 @@ func (s *screen) pass() {
 			end = gap + 1
 		}
 	}
-	s.examine(text)
 	s.ready, s.passed = s.hide.hide(text[:end]), end
 }
