@@ -28,8 +28,7 @@ type Builder struct {
 	errors  errorTable
 	repeats repeats
 	longest []*Loop
-	// spare has, for each kind, loops that nothing refers to any more.
-	spare   [loopKinds][]*Loop
+	spares  spares
 	command int
 	speaker candidate.Speaker
 	// crash is the error whose stack trace is under way.

@@ -2,7 +2,6 @@ package fold
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
 	"github.com/leadline-ci/leadline/analyzer/report"
@@ -37,8 +36,6 @@ type span struct {
 	reason      string
 	message     []byte
 }
-
-const spanSize = int(unsafe.Sizeof(span{}))
 
 type moment struct {
 	round, line, part, seconds int32

@@ -37,7 +37,6 @@ const (
 	Listing
 	// Wait is a Gomega wait, which prints only its last round.
 	Wait
-	loopKinds
 )
 
 // Words that readers write and a diagnosis looks for.
@@ -76,11 +75,8 @@ type Loop struct {
 	active, resting []*Condition
 	// first is what the latest round showed first, and latest what the round under way showed last.
 	first, latest *Condition
-	// spare are from the loop that this one was before.
-	spare []*Condition
-	// wear counts the bytes that it has taken in, as this loop and as those before.
-	wear int
-	// holders counts the lists that have it, and its reader until that closes it.
+	spares        *spares
+	// holders counts the lists that have it, its reader until that closes it, and a fold until that has printed it.
 	holders   int
 	dropped   int
 	stretches []stretch
@@ -165,7 +161,7 @@ func (l *Loop) see(c *Condition, reason string, message []byte, line, part int) 
 	}
 	c.seen, c.lineNumber, c.part = true, line, part
 	c.text, c.whole = append(c.text[:0], logline.Clip(message, maxMessage)...), len(message) <= maxMessage
-	*l.expected(), l.latest, l.wear = c, c, l.wear+len(c.text)+spanSize
+	*l.expected(), l.latest = c, c
 }
 
 // Touch notes that a line belongs to the round under way.
@@ -239,26 +235,12 @@ func (l *Loop) add(subject string) *Condition {
 		l.dropped++
 		return nil
 	}
-	var c *Condition
-	if n := len(l.spare) - 1; n >= 0 {
-		c, l.spare = l.spare[n], l.spare[:n]
-		*c = Condition{Subject: subject, End: report.Cleared, spans: c.spans[:0], text: c.text[:0]}
-	} else {
-		c = &Condition{Subject: subject, End: report.Cleared}
-	}
+	c := l.spares.condition(subject)
 	if l.bySubject != nil {
 		l.bySubject[subject] = c
 	}
 	l.Conditions = append(l.Conditions, c)
 	return c
-}
-
-// reset starts a loop in the memory of the one that it was before.
-func (l *Loop) reset(name string, kind LoopKind, artifact string) {
-	*l = Loop{
-		Name: name, Kind: kind, Artifact: artifact, holders: 1, wear: l.wear, spare: append(l.spare, l.Conditions...),
-		Conditions: l.Conditions[:0], active: l.active[:0], stretches: l.stretches[:0],
-	}
 }
 
 // EndRound settles every subject: shown, hidden, or absent and therefore cleared.

@@ -12,20 +12,14 @@ const (
 	// maxLoops is how many of the latest loops are kept, and how many of the longest.
 	maxLoops     = 10
 	loopsPerStep = 4
-	// maxSpare is about as many loops as a fold prints while its first reading waits, and maxWear bounds the memory of all but the first.
-	maxSpare, maxWear = 128, 256 << 10
 )
 
 // NewLoop starts a loop, which its reader must close. After that the loop may be reused, unless it is a Wait, which its test keeps.
 func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
-	var loop *Loop
-	if n := len(b.spare[kind]) - 1; n >= 0 {
-		loop, b.spare[kind] = b.spare[kind][n], b.spare[kind][:n]
-	} else {
-		loop = new(Loop)
-	}
-	if loop.reset(name, kind, b.Artifact); b.owners != nil {
-		loop.holders++ // until its last line is printed
+	loop := pop(&b.spares.loops)
+	loop.Name, loop.Kind, loop.Artifact, loop.spares, loop.holders = name, kind, b.Artifact, &b.spares, 1
+	if b.owners != nil {
+		loop.holders++
 	}
 	return loop
 }
@@ -72,11 +66,9 @@ func (b *Builder) fileUnderLog(loop *Loop) {
 	}
 }
 
-// drop lets the next loop of its kind reuse one that has lost its last holder. A suite's log has one for nearly every spec.
+// drop takes one holder from a loop. After the last, its memory is reused.
 func (b *Builder) drop(loop *Loop) {
-	spare := &b.spare[loop.Kind]
-	hasRoom := len(*spare) == 0 || len(*spare) < maxSpare && loop.wear < maxWear
-	if loop.holders--; loop.holders == 0 && loop.Kind != Wait && hasRoom {
-		*spare = append(*spare, loop)
+	if loop.holders--; loop.holders == 0 && loop.Kind != Wait {
+		b.spares.keep(loop)
 	}
 }
