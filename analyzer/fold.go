@@ -86,7 +86,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 		if line.Opens {
 			cross.loop(line.Loop)
 		}
-		watched := ahead.job.Place(seq, &line)
+		telling := ahead.job.Place(seq, &line)
 		if line.OpensFold {
 			cross.fold(line.Fold)
 		}
@@ -99,7 +99,7 @@ func (a *Analyzer) FoldInto(ctx context.Context, folder fs.FS, name string, view
 			}
 			shown = secrets.Append(shown, rec.Text)
 			err = view.Text(shown)
-		case watched || secrets.Pending():
+		case telling || secrets.Pending():
 			secrets.Shield(rec.Text)
 		default:
 			skipped := ahead.job.Skip(line.Fold)

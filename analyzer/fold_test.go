@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/leadline-ci/leadline/analyzer"
+	"github.com/leadline-ci/leadline/analyzer/internal/redact"
 	"github.com/leadline-ci/leadline/analyzer/internal/runtest"
 	"github.com/leadline-ci/leadline/analyzer/report"
 )
@@ -114,5 +116,57 @@ func TestFoldCountsARunThatIsLongerThanItsBuffers(t *testing.T) {
 	})
 	if err != nil || len(shown) != 1 {
 		t.Errorf("got %q, want the first line alone: %v", shown, err)
+	}
+}
+
+func TestAHiddenLineGivesAwayTheValueBelowIt(t *testing.T) {
+	const rule, variable = "------------------------------", "env name: DB_PASSWORD\nError: value: x7q"
+	filler := strings.Repeat("it is open\n", 3)
+	for _, output := range []string{variable, filler + variable} {
+		log := runtest.Lines(rule, output, "• [8.750 seconds]", "Till opens", "/src/till_test.go:12", rule) + strings.Repeat("the end\n", 5000)
+		var got unfolded
+		err := new(analyzer.Analyzer).FoldInto(t.Context(), fstest.MapFS{"log": {Data: []byte(log)}}, "log", &got)
+		if err != nil || !strings.HasSuffix(got.lines[1], " Error: value: "+redact.Mask) {
+			t.Errorf("got %q, %v", got.lines, err)
+		}
+	}
+}
+
+// folds collects the folds of a view that shows nothing.
+type folds []*report.Fold
+
+func (f *folds) Line(line report.LogLine) (bool, error) {
+	if line.OpensFold {
+		*f = append(*f, line.Fold)
+	}
+	return false, nil
+}
+
+func (*folds) Text([]byte) error { return nil }
+
+func onlyFold(t *testing.T, log string) *report.Fold {
+	t.Helper()
+	var got folds
+	if err := new(analyzer.Analyzer).FoldInto(t.Context(), fstest.MapFS{"log": {Data: []byte(log)}}, "log", &got); err != nil || len(got) != 1 {
+		t.Fatalf("got %d folds, %v", len(got), err)
+	}
+	return got[0]
+}
+
+func TestAFoldQuotesALoneSubjectThatCleared(t *testing.T) {
+	row := runtest.MachineRow("i-0a1")
+	rounds := runtest.Repeat(4, func(i int) string { return runtest.ValidationRound(i, row) })
+	c := onlyFold(t, rounds+"Your cluster demo.k8s.local is ready\n").Loop.Conditions[0]
+	if c.End != report.Cleared || c.Spans[0].Message != row {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestATableKeepsARowWithErrorWordsHoweverLateItComes(t *testing.T) {
+	table := func(status string) string {
+		return runtest.Lines("NAME   READY   STATUS   RESTARTS   AGE", "till-1   0/1   "+status+"   0   5s")
+	}
+	if got := onlyFold(t, strings.Repeat(table("Pending"), 6)+table("CrashLoopBackOff")).Kept; !slices.Equal(got, []int{14}) {
+		t.Errorf("lines %v are kept, want the last", got)
 	}
 }

@@ -76,10 +76,10 @@ func (l *Loop) keeps() grade {
 	return suspect
 }
 
-// transitions quotes a subject that cleared only if it was alone, or if LoopOf has written the loop out already.
+// transitions returns a cover that stays empty until Place opens it, since the loop may not have ended.
 func (l *Loop) transitions() *Cover {
 	if l.cover == nil {
-		l.cover = &Cover{last: l.lastSeq, keeps: l.keeps(), fold: report.Fold{Loop: l.report(len(l.Conditions) == 1)}}
+		l.cover = &Cover{keeps: l.keeps()}
 	}
 	return l.cover
 }
@@ -103,8 +103,8 @@ func (b *Builder) LoopOf(seq int) (loop *report.Loop, opens bool) {
 }
 
 // Place says what stands for record seq, which is on line.Line. It must be asked about each record once, in order.
-// It reports whether Watch was told of the record.
-func (b *Builder) Place(seq int, line *report.LogLine) bool {
+// It reports whether the record may give away a secret in a line that is shown.
+func (b *Builder) Place(seq int, line *report.LogLine) (telling bool) {
 	o := b.owners
 	// The file may have grown since it was read ahead.
 	if len(o.entries) == 1 {
@@ -114,6 +114,10 @@ func (b *Builder) Place(seq int, line *report.LogLine) bool {
 	if !e.is(placed) {
 		// A count needs the line that it counts.
 		if c := coverOf(e); c != nil && c.fold.FirstLine == 0 && (c.fold.Times == 0 || c.first == seq) {
+			if l := e.loop; l != nil && l.cover == c {
+				// A subject that cleared is quoted only if it was alone, or if LoopOf has written the loop out already.
+				c.last, c.fold.Loop = l.lastSeq, l.report(len(l.Conditions) == 1)
+			}
 			o.open(c, seq, line.Line)
 			line.OpensFold = true
 		}
@@ -122,17 +126,17 @@ func (b *Builder) Place(seq int, line *report.LogLine) bool {
 		line.Fold, line.Kept = &e.cover.fold, e.is(kept)
 	}
 	line.Glued = e.is(glued)
-	wasWatched := e.is(watched)
+	telling = e.is(watched) || !o.at(seq+1).hiddenBy(line.Fold)
 	b.forget(1)
-	return wasWatched
+	return telling
 }
 
-// Skip is Place for the next records that fold hides, as long as each ends its line and Watch was not told of it. It returns how many they are.
+// Skip follows Place for a record that fold hides and that is not telling. It does the same for the next ones,
+// as long as each ends its line and is not telling. It returns how many they are.
 func (b *Builder) Skip(fold *report.Fold) (n int) {
 	o := b.owners
 	for ; o.base+n < o.horizon; n++ {
-		e := &o.entries[n]
-		if e.flags&(placed|kept|watched) != placed || e.cover == nil || &e.cover.fold != fold || o.entries[n+1].is(sameLine) {
+		if e, next := &o.entries[n], &o.entries[n+1]; e.is(watched) || !next.hiddenBy(fold) || next.is(sameLine) {
 			break
 		}
 	}
@@ -140,7 +144,11 @@ func (b *Builder) Skip(fold *report.Fold) (n int) {
 	return n
 }
 
-// forget lets go of the next n records, and of the loops and covers that end with them.
+func (e *entry) hiddenBy(fold *report.Fold) bool {
+	return e.flags&(placed|kept) == placed && e.cover != nil && &e.cover.fold == fold
+}
+
+// forget lets go of the next n records, and of the loops that end with them.
 func (b *Builder) forget(n int) {
 	o := b.owners
 	for i := range o.entries[:n] {

@@ -81,3 +81,16 @@ func finish(log string) *fold.Log {
 	}
 	return job.Finish()
 }
+
+func TestALoopThatStartsWithinAnotherIsToldWhole(t *testing.T) {
+	const rounds = 3000
+	deleting := "subnet:subnet-1\tstill has dependencies, will retry\nNot all resources deleted; waiting before reattempting deletion\n\tsubnet:subnet-1\n"
+	progress := func(i int) string {
+		return runtest.Lines("Progress Report for Ginkgo Process #1", "  Till opens (Spec Runtime: 1m0s)", fmt.Sprintf("    At [By Step] Waiting (Step Runtime: %ds)", i), "------------------------------")
+	}
+	log := strings.Repeat(deleting, 3) + progress(0) + strings.Repeat(deleting, 2) + "Deleted cluster: \"a\"\n" + runtest.Repeat(rounds-1, progress)
+	loops := runtest.Fold(t, log).Loops
+	if len(loops) != 2 || loops[1].Rounds != rounds {
+		t.Errorf("got %d loops, of which the last has %d rounds", len(loops), loops[len(loops)-1].Rounds)
+	}
+}
