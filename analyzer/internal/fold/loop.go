@@ -310,7 +310,7 @@ func (l *Loop) close(outcome report.Outcome) {
 	if l.Kind == Listing {
 		l.Outcome = report.Undecided // it only shows things, and neither passes nor fails
 	}
-	l.bySubject, l.active = nil, l.active[:0]
+	l.bySubject, l.active, l.spares = nil, l.active[:0], nil
 }
 
 // Worthwhile reports whether the loop is a wait or a retry that stands for more than it takes to tell.
