@@ -85,7 +85,7 @@ func (f *FoldWriter) Line(line report.LogLine) (shows bool, err error) {
 // Text prints the text of the latest line.
 func (f *FoldWriter) Text(text []byte) error {
 	if !isPrintable(text) {
-		text = []byte(printable(string(text)))
+		text = bytes.Map(printableRune, text)
 	}
 	f.write(text)
 	return f.err

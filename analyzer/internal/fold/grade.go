@@ -36,7 +36,7 @@ var numberSets = simd.Sets{simd.SetOf(logline.IsDigit), simd.SetOf(func(c byte) 
 // withNumbers adds those numbers to a key.
 func withNumbers(key uint32, msg []byte) uint32 {
 	for base := 0; base < len(msg); base += simd.Width - 1 {
-		digits, gaps, _, _ := numberSets.Masks(logline.View(msg[base:]))
+		digits, gaps, _, _ := numberSets.Masks(simd.View(msg[base:]))
 		// A word or a source file's name comes before the gap, and neither ends in a digit.
 		for starts := digits & (gaps << 1) &^ (digits << 2); starts != 0; starts &= starts - 1 {
 			key = withNumber(key, msg, base+bits.TrailingZeros64(starts))
@@ -61,7 +61,7 @@ func withNumber(key uint32, msg []byte, start int) uint32 {
 
 func endsInAny(text []byte, endings []string) bool {
 	for _, ending := range endings {
-		if len(text) >= len(ending) && text[len(text)-1]|0x20 == ending[len(ending)-1] && sieve.HasPrefix(logline.View(text[len(text)-len(ending):]), ending) {
+		if len(text) >= len(ending) && text[len(text)-1]|0x20 == ending[len(ending)-1] && sieve.HasPrefix(simd.View(text[len(text)-len(ending):]), ending) {
 			return true
 		}
 	}

@@ -76,7 +76,7 @@ type Loop struct {
 	// first is what the latest round showed first, and latest what the round under way showed last.
 	first, latest *Condition
 	spares        *spares
-	// holders counts the lists that have it, its reader until that closes it, and a fold until that has printed it.
+	// holders counts the lists and the test that have it, its reader until that closes it, and a fold until that has printed it.
 	holders   int
 	dropped   int
 	stretches []stretch

@@ -14,12 +14,12 @@ const (
 	loopsPerStep = 4
 )
 
-// NewLoop starts a loop, which its reader must close. After that the loop may be reused, unless it is a Wait, which its test keeps.
+// NewLoop starts a loop, which its reader must close. After that the loop may be reused, unless the reader has retained it.
 func (b *Builder) NewLoop(name string, kind LoopKind) *Loop {
 	loop := pop(&b.spares.loops)
 	loop.Name, loop.Kind, loop.Artifact, loop.spares, loop.holders = name, kind, b.Artifact, &b.spares, 1
 	if b.owners != nil {
-		loop.holders++
+		loop.Retain()
 	}
 	return loop
 }
@@ -49,12 +49,12 @@ func (b *Builder) fileUnderStep(loop *Loop) {
 		b.drop(loops[oldest])
 		b.step.Loops = slices.Delete(loops, oldest, oldest+1)
 	}
-	b.step.Loops, loop.holders = append(b.step.Loops, loop), loop.holders+1
+	b.step.Loops = append(b.step.Loops, loop.Retain())
 }
 
 func (b *Builder) fileUnderLog(loop *Loop) {
 	b.LoopCount++
-	if b.Loops, loop.holders = append(b.Loops, loop), loop.holders+1; len(b.Loops) <= maxLoops {
+	if b.Loops = append(b.Loops, loop.Retain()); len(b.Loops) <= maxLoops {
 		return
 	}
 	b.longest = append(b.longest, b.Loops[0])
@@ -66,9 +66,15 @@ func (b *Builder) fileUnderLog(loop *Loop) {
 	}
 }
 
+// Retain adds a holder to the loop, and returns it.
+func (l *Loop) Retain() *Loop {
+	l.holders++
+	return l
+}
+
 // drop takes one holder from a loop. After the last, its memory is reused.
 func (b *Builder) drop(loop *Loop) {
-	if loop.holders--; loop.holders == 0 && loop.Kind != Wait {
+	if loop.holders--; loop.holders == 0 {
 		b.spares.keep(loop)
 	}
 }

@@ -61,16 +61,20 @@ func TestAFailedStepKeepsItsLoopWhenTheReportHasNoRoomForIt(t *testing.T) {
 	}
 }
 
-func TestAWaitIsNeverReused(t *testing.T) {
-	builder, waits := fold.NewBuilder("log", nil), map[*fold.Loop]bool{}
-	for range 50 {
-		wait := builder.NewLoop("wait", fold.Wait)
-		if waits[wait] {
-			t.Fatalf("wait %d is an earlier one, which its test still has", len(waits))
+func TestEachOfManyFailedTestsKeepsItsOwnWait(t *testing.T) {
+	const tests = 50
+	// The specs share a suite, since a step of their own would keep each wait too.
+	banner, rest, _ := strings.Cut(runtest.FailedSuite("Shop", "", runtest.DeploymentDump), "\n")
+	spec, summary, _ := strings.Cut(rest, "Ran ")
+	specs := runtest.Repeat(tests, func(i int) string { return strings.ReplaceAll(spec, "basket-api", "till-"+word(i)) })
+	failed := finish(banner + "\n" + specs + "Ran " + summary).Failed
+	if len(failed) != tests {
+		t.Fatalf("got %d failed tests", len(failed))
+	}
+	for i, test := range failed {
+		if got := test.Wait.Conditions; len(got) == 0 || !strings.HasSuffix(got[0].Subject, "/till-"+word(i)) {
+			t.Fatalf("test %d has the wait of another: %+v", i, test.Wait)
 		}
-		wait.EndRound(fold.Round{Line: 1})
-		builder.CloseLoop(wait, report.Failed)
-		waits[wait] = true
 	}
 }
 

@@ -38,7 +38,7 @@ func (b *Builder) Place(seq int, line *report.LogLine) (telling bool) {
 		line.Fold, line.Kept = &e.cover.fold, e.is(kept)
 	}
 	line.Glued = e.is(glued)
-	telling = e.is(watched) || !o.at(seq+1).hiddenBy(line.Fold)
+	telling = e.tells(o.at(seq+1), line.Fold)
 	b.forget(1)
 	return telling
 }
@@ -48,7 +48,7 @@ func (b *Builder) Place(seq int, line *report.LogLine) (telling bool) {
 func (b *Builder) Skip(fold *report.Fold) (n int) {
 	o := b.owners
 	for ; o.base+n < o.horizon; n++ {
-		if e, next := &o.entries[n], &o.entries[n+1]; e.is(watched) || !next.hiddenBy(fold) || next.is(sameLine) {
+		if next := &o.entries[n+1]; o.entries[n].tells(next, fold) || next.is(sameLine) {
 			break
 		}
 	}
@@ -56,8 +56,9 @@ func (b *Builder) Skip(fold *report.Fold) (n int) {
 	return n
 }
 
-func (e *entry) hiddenBy(fold *report.Fold) bool {
-	return e.flags&(placed|kept) == placed && e.cover != nil && &e.cover.fold == fold
+// tells reports whether a record may give away a secret: if it is watched, or if fold does not hide the next.
+func (e *entry) tells(next *entry, fold *report.Fold) bool {
+	return e.is(watched) || next.flags&(placed|kept) != placed || next.cover == nil || &next.cover.fold != fold
 }
 
 // forget lets go of the next n records, and of the loops that end with them.

@@ -91,7 +91,7 @@ func waitLoop(test *fold.Test, b *fold.Builder) *fold.Loop {
 		return nil
 	}
 	first := test.States[0]
-	loop := b.NewLoop("Gomega wait (only its last poll is printed)", fold.Wait)
+	loop := b.NewLoop("Gomega wait (only its last poll is printed)", fold.Wait).Retain() // for the test
 	for i, state := range test.States {
 		subject, reason := state.Subject, state.Reason
 		if conditionType, status, found := strings.Cut(state.Reason, "="); found && i > 0 {

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/leadline-ci/leadline/analyzer/internal/logline"
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // These spare every reader the conversion of its literals.
 
-func has(text []byte, part string) bool { return strings.Contains(logline.View(text), part) }
+func has(text []byte, part string) bool { return strings.Contains(simd.View(text), part) }
 
 func starts(text []byte, prefix string) bool { return logline.HasPrefix(text, prefix) }
 
@@ -25,7 +26,7 @@ func startsAny(text []byte, prefixes []string) bool {
 func ends(text []byte, suffix string) bool { return logline.HasSuffix(text, suffix) }
 
 func cut(text []byte, separator string) (before, after []byte, found bool) {
-	if at := strings.Index(logline.View(text), separator); at >= 0 {
+	if at := strings.Index(simd.View(text), separator); at >= 0 {
 		return text[:at], text[at+len(separator):], true
 	}
 	return text, nil, false

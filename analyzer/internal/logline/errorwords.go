@@ -2,6 +2,7 @@ package logline
 
 import (
 	"github.com/leadline-ci/leadline/analyzer/internal/sieve"
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // errorWords are what makes a line worth keeping as a possible error.
@@ -35,7 +36,7 @@ func LooksLikeError(msg []byte) bool {
 
 // looksLikeError also reports whether other digits might change its answer, as in "0 failed".
 func looksLikeError(msg []byte) (looks, byDigits bool) {
-	text := View(msg)
+	text := simd.View(msg)
 	if sieve.HasPrefix(text, "no ") {
 		return true, false
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // A form is a pattern over the words of a paste. In it 0 stands for a run of digits, 1 for one digit, * for a word, and a space for any run of space.
@@ -106,7 +108,7 @@ func (f *form) match(text []byte) int {
 		case '1':
 			at = min(skipDigits(text, at), at+1)
 		case ' ':
-			at = skipSpace(View(text), at)
+			at = skipSpace(simd.View(text), at)
 		default:
 			at += wordUntil(text[at:], f.pieces[i+1:])
 		}

@@ -114,7 +114,7 @@ func (x *formIndex) all(text []byte) iter.Seq[formMatch] {
 			} else {
 				clear(w[copy(w[:], text[base:]):])
 			}
-			spaces, g, o, colons := wordSets.Masks(View(w[:]))
+			spaces, g, o, colons := wordSets.Masks(simd.View(w[:]))
 			starts, sources := (spaces<<1|1)&^spaces&fresh, g<<2&(o<<1)&colons
 			for stops := x.anchors(w, starts) | sources; stops != 0; stops &= stops - 1 {
 				at := bits.TrailingZeros64(stops)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	gotime "time"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // maxHeaders allows for a CI system's stamp before a journal's before a program's own.
@@ -13,7 +15,7 @@ const maxHeaders = 4
 // parse fills in everything that follows from the record's text.
 func (r *Record) parse(text []byte) {
 	r.Text, r.Level, r.Time, r.Stream, r.Unit, r.Source = text, Plain, 0, 0, nil, nil
-	r.Indent, r.innerClock = skipSpace(View(text), 0), false
+	r.Indent, r.innerClock = skipSpace(simd.View(text), 0), false
 	r.stamps, r.otherNumbers, r.memo = 0, false, nil
 	rest := text[r.Indent:]
 	if mayStartHeader(rest) {
@@ -67,7 +69,7 @@ func (r *Record) takeSource() {
 
 // takeHeaders returns text without its headers and indentation.
 func (r *Record) takeHeaders(text []byte) []byte {
-	at := skipSpace(View(text), 0)
+	at := skipSpace(simd.View(text), 0)
 	r.Indent = at
 	for range maxHeaders {
 		outer := r.Time
@@ -80,7 +82,7 @@ func (r *Record) takeHeaders(text []byte) []byte {
 			r.innerClock, r.twoClocks = true, r.twoClocks || max(r.Time.Since(outer), outer.Since(r.Time)) > drift
 		}
 		end := at + n
-		at = skipSpace(View(text), end)
+		at = skipSpace(simd.View(text), end)
 		if r.Indent = max(at-end-1, 0); !mayStartHeader(text[at:]) {
 			break
 		}

@@ -69,13 +69,13 @@ func (l *lineReader) done() bool {
 
 // shapeAhead finds the next lines that end well within the buffer, and reports whether there are any.
 func (l *lineReader) shapeAhead(table memos) bool {
-	l.taken, l.count = 0, uint(simd.Lines(View(l.buffer), l.from, memoSeed, l.shaped[:], table))
+	l.taken, l.count = 0, uint(simd.Lines(simd.View(l.buffer), l.from, memoSeed, l.shaped[:], table))
 	return l.count > 0
 }
 
 // nextUsual returns the next line without its ending and its colours, or nil if it is odd or does not end in the buffer.
 func (l *lineReader) nextUsual() (line []byte, hadColours bool) {
-	text := View(l.buffer[l.from:])
+	text := simd.View(l.buffer[l.from:])
 	end := plainASCII.Skip(text)
 	if end < len(text) && text[end] == '\n' {
 		line, l.from = l.buffer[l.from:l.from+end], l.from+end+1

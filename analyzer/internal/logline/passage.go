@@ -37,12 +37,12 @@ func Clip(text []byte, limit int) []byte {
 
 func clipLong(text []byte, limit int) []byte {
 	const reach = 512
-	if redact.Holds(View(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
+	if redact.Holds(simd.View(text[max(limit-reach, 0):min(limit+reach, len(text))])) {
 		if text = []byte(redact.Text(string(text))); len(text) <= limit {
 			return text
 		}
 	}
-	return text[:CutAt(View(text), limit)]
+	return text[:CutAt(simd.View(text), limit)]
 }
 
 // CutAt returns where to cut a text that is longer than limit: between words if it can.

@@ -5,7 +5,8 @@ package logline
 import (
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // ShortText is more records than people paste or discuss. Only so many are searched for what their copies alone hold.
@@ -109,7 +110,7 @@ func fieldEnd(text []byte) (end, next int) {
 	for uint(end) < uint(len(text)) && !isSpace(text[end]) {
 		end++
 	}
-	return end, skipSpace(View(text), end)
+	return end, skipSpace(simd.View(text), end)
 }
 
 // lowBytes is 0 unless one of eight bytes is below '!'. Then its lowest bit is in the first such byte.
@@ -126,15 +127,12 @@ func skipSpace(text string, i int) int {
 	return i
 }
 
-// View returns b as a string for a search, which must not keep it.
-func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t') }
 
 // IsDigit reports whether c is an ASCII digit.
 func IsDigit(c byte) bool { return c-'0' < 10 }
 
-func trimLeft(text []byte) []byte { return text[skipSpace(View(text), 0):] }
+func trimLeft(text []byte) []byte { return text[skipSpace(simd.View(text), 0):] }
 
 func trimRight(text []byte) []byte {
 	end := len(text)

@@ -72,7 +72,7 @@ func (s *Scanner) parse(rec *Record) {
 		seed = pastedSeed // readers take it differently
 	}
 	// Nothing fetches this slot ahead, so it is one of few, which stay in the cache.
-	shape := simd.Shape(View(rec.Text), seed)
+	shape := simd.Shape(simd.View(rec.Text), seed)
 	if m := s.memos[:cachedMemos].find(shape); m.shape == shape {
 		rec.recall(m)
 	} else {

@@ -67,14 +67,14 @@ func (t *Templater) Template(msg []byte) uint64 {
 	for base, next := 0, 0; base < len(msg); base = next {
 		// The last byte of one block is the first of the next, since it may be the first of two spaces.
 		next = base + simd.Width - 1
-		special, spaces, wordEnds, runEnds := templateSets.Masks(View(msg[base:]))
+		special, spaces, wordEnds, runEnds := templateSets.Masks(simd.View(msg[base:]))
 		beyond := uint64(math.MaxUint64) << uint(len(msg)-base)
 		wordEnds, runEnds = wordEnds|beyond, runEnds|beyond
 		for special |= spaces & (spaces >> 1); special != 0; {
 			at := uint(bits.TrailingZeros64(special)) % simd.Width
 			start, end := base+int(at), 0
 			if spaces>>at&1 != 0 {
-				end = skipSpace(View(msg), start)
+				end = skipSpace(simd.View(msg), start)
 				masked, copied = append(append(masked, msg[copied:start]...), ' '), end
 			} else {
 				end = runEnd(msg, start, &wordASCII, wordEnds>>at)
@@ -121,8 +121,8 @@ func runEnd(msg []byte, i int, set *simd.Set, ends uint64) int {
 
 // skip passes the bytes from msg[i] on that are in a set, or that are not ASCII.
 func skip(msg []byte, i int, set *simd.Set) int {
-	for i += set.Skip(View(msg[i:])); i < len(msg) && msg[i] >= utf8.RuneSelf; {
-		i += 1 + set.Skip(View(msg[i+1:]))
+	for i += set.Skip(simd.View(msg[i:])); i < len(msg) && msg[i] >= utf8.RuneSelf; {
+		i += 1 + set.Skip(simd.View(msg[i+1:]))
 	}
 	return i
 }

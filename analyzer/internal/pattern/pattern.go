@@ -11,7 +11,8 @@ import (
 	"regexp/syntax"
 	"strings"
 	"sync"
-	"unsafe"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // mostCompiled bounds the selections of one pattern's alternatives that are compiled. Past it, all of them run.
@@ -111,5 +112,5 @@ func (p *Pattern) on(text string) *regexp.Regexp {
 }
 
 func (p *Pattern) onBytes(text []byte) *regexp.Regexp {
-	return p.on(unsafe.String(unsafe.SliceData(text), len(text)))
+	return p.on(simd.View(text))
 }

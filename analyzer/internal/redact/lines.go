@@ -2,7 +2,8 @@ package redact
 
 import (
 	"strings"
-	"unsafe"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // Lines redacts the consecutive lines of one log, and so also the secrets that span several:
@@ -61,12 +62,10 @@ func (l *Lines) Text(line string) string {
 
 // Append is Text for a line whose bytes will be reused. It adds the result to out.
 func (l *Lines) Append(out, line []byte) []byte {
-	out = append(out, l.Text(view(line))...)
+	out = append(out, l.Text(simd.View(line))...)
 	l.detach()
 	return out
 }
-
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // Pending reports whether the next line may hold a secret that only the lines above it reveal.
 func (l *Lines) Pending() bool { return l.pending }
@@ -74,7 +73,7 @@ func (l *Lines) Pending() bool { return l.pending }
 // Watches is asked of each line of a log, whose message is the line without its headers and indentation.
 // It reports whether Shield must see the line, and costs most a glance at their ends.
 func (l *Lines) Watches(message []byte) bool {
-	return l.pending || mayIntroduce(view(message))
+	return l.pending || mayIntroduce(simd.View(message))
 }
 
 // Shield returns the line redacted, if it holds a secret that only the lines above it reveal.
@@ -83,7 +82,7 @@ func (l *Lines) Shield(line []byte) (masked string, holds bool) {
 		masked = l.Text(string(line))
 		return masked, strings.Contains(masked, Mask)
 	}
-	l.skim(view(line))
+	l.skim(simd.View(line))
 	return "", false
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"strings"
+
+	"github.com/leadline-ci/leadline/analyzer/internal/simd"
 )
 
 // standIn takes a value's place in a file that is yet to be parsed, where Mask's brackets would break YAML.
@@ -65,7 +67,7 @@ func (s *screen) pass() {
 		end = bytes.LastIndexByte(s.held, '\n') + 1
 	}
 	// The text is read in place, so whatever outlives this buffer must be a copy.
-	text := view(s.held[:end])
+	text := simd.View(s.held[:end])
 	s.examine(text[s.ahead:])
 	s.ahead = 0
 	switch {

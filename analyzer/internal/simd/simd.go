@@ -9,6 +9,9 @@ import (
 // Width is how many bytes a mask covers.
 const Width = 64
 
+// View returns b as a string for a search, which must not keep it.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // A Set holds ASCII bytes: for each value of a byte's low four bits, a bit for each value of its high four.
 type Set [16]uint8
 
